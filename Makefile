@@ -1,0 +1,23 @@
+.DEFAULT_GOAL := help
+
+# Every recipe runs under the Node 24 that set-up brings, whatever the machine has.
+tools = prefix=$$(cli/toolchain.sh) && export PATH="$$prefix/bin:$(CURDIR)/node_modules/.bin:$$PATH" &&
+# TypeScript 7 checks the types. Version 5 is installed beside it for the code generators, which need its API.
+tsc = node node_modules/typescript-native/bin/tsc
+
+.PHONY: help lint format test
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+node_modules/.package-lock.json: package-lock.json
+	@$(tools) npm ci --ignore-scripts --no-audit
+
+lint: node_modules/.package-lock.json ## Check format, lint rules and types
+	@$(tools) prettier --check --log-level warn . && oxlint --type-aware && $(tsc)
+
+format: node_modules/.package-lock.json ## Format every file
+	@$(tools) prettier --write --log-level warn .
+
+test: lint ## Run the linter and all tests
+	@$(tools) tap

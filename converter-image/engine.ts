@@ -1,0 +1,58 @@
+import type { FormatName } from '../core/catalog/formats.ts';
+import type { Params } from '../core/catalog/types.ts';
+import type { ErrorCode, Limits } from '../core/worker-protocol.ts';
+
+/** One conversion, as an engine sees it. */
+export interface Task {
+  source: FormatName;
+  target: FormatName;
+  /** The preset's parameters under the options, typed as the catalog declares them. May hold passwords. */
+  params: Params;
+  preserveMetadata: boolean;
+  /** The path of the input, `input.<source>`, inside `directory`. */
+  input: string;
+  /** The path to write, `output.<target>`, inside `directory`. */
+  output: string;
+  /** A private directory for everything the engine writes. It is removed afterwards. */
+  directory: string;
+  limits: Limits;
+  /** How many threads or processes the pod's CPU limit can feed. */
+  threads: number;
+  /** Aborts on cancel and at the attempt's deadline. */
+  signal: AbortSignal;
+  /** Reports 0 to 1. The first call says that the input passed inspection, and turns `scanning` into `processing`. */
+  progress(fraction: number): void;
+  /** Adds to the log that operators see. */
+  log(text: string): void;
+}
+
+export interface Engine {
+  /** Writes `task.output` and confirms its type and content, or throws. Calls never overlap. */
+  convert(task: Task): Promise<void>;
+  /** Ends whatever the engine keeps running. */
+  close?(): Promise<void>;
+}
+
+export interface EngineSetup {
+  /** A directory that lasts as long as the worker. No conversion may leave anything in it. */
+  home: string;
+  threads: number;
+  /** True in a standby, which has time to get everything loaded before its work arrives. */
+  warm: boolean;
+}
+
+/** What `index.ts` of an engine family exports as `startEngine`. */
+export type StartEngine = (setup: EngineSetup) => Promise<Engine>;
+
+/** The conversion cannot succeed, so there is no other attempt. The message is a sentence for the file's owner. */
+export class ConversionFailure extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+/** Something other than the input is at fault (a killed engine, a store that is away): another attempt may succeed. */
+export class Interruption extends Error {}

@@ -1,0 +1,3 @@
+import type { Pair } from './types.ts';
+
+export const ARCHIVE_PAIRS: Pair[] = [];

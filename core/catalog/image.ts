@@ -1,0 +1,3 @@
+import type { Pair } from './types.ts';
+
+export const IMAGE_PAIRS: Pair[] = [];

@@ -1,0 +1,30 @@
+import { ARCHIVE_PAIRS } from './archive.ts';
+import { AUDIO_PAIRS } from './audio.ts';
+import { DOCUMENT_PAIRS } from './document.ts';
+import { FORMATS, type FormatName } from './formats.ts';
+import { IMAGE_PAIRS } from './image.ts';
+import type { Pair } from './types.ts';
+import { VIDEO_PAIRS } from './video.ts';
+
+export const PAIRS: readonly Pair[] = [
+  ...IMAGE_PAIRS,
+  ...AUDIO_PAIRS,
+  ...VIDEO_PAIRS,
+  ...DOCUMENT_PAIRS,
+  ...ARCHIVE_PAIRS,
+];
+
+const FREE_TARGETS = new Set<FormatName>([
+  ...(['png', 'jpg', 'webp', 'mp3', 'wav', 'ogg', 'mp4', 'webm'] as const),
+  ...(['pdf', 'docx', 'odt', 'txt', 'html', 'md', 'zip', 'tar', 'tar.gz'] as const),
+]);
+
+const bySource = Map.groupBy(PAIRS, (pair) => FORMATS[pair.source].mime);
+
+export function pairsFrom(sourceMime: string): Pair[] {
+  return bySource.get(sourceMime) ?? [];
+}
+
+export function isFreeAllowed(pair: Pair): boolean {
+  return FREE_TARGETS.has(pair.target);
+}

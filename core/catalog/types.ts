@@ -1,0 +1,51 @@
+import type { FormatName } from './formats.ts';
+
+export const WORKER_TYPES = ['image', 'audio', 'video', 'document', 'archive'] as const;
+export type WorkerType = (typeof WORKER_TYPES)[number];
+
+export type ParamValue = string | number | boolean;
+
+/** What an engine is told: a preset's parameters, overridden by the parsed options. */
+export type Params = Record<string, ParamValue>;
+
+export interface Preset {
+  id: string;
+  label: string;
+  params: Params;
+}
+
+interface OptionBase {
+  key: string;
+  label: string;
+  group: string;
+  help: string;
+  /** Shown to clients. The engine applies it, so it never overrides a preset. */
+  default?: ParamValue;
+  proOnly?: boolean;
+  /** Sealed in the record, and never echoed or logged. */
+  secret?: boolean;
+}
+
+export type Option = OptionBase &
+  (
+    | { type: 'integer' | 'number'; min: number; max: number; step?: number }
+    | { type: 'enum'; values: string[] }
+    | { type: 'boolean' }
+    | {
+        type: 'string';
+        /** Says what is allowed, for the error message. */ expects: string;
+        accepts(value: string): boolean;
+      }
+  );
+
+/** One source and one target that really convert. */
+export interface Pair {
+  source: FormatName;
+  target: FormatName;
+  worker: WorkerType;
+  /** The first is what the command and the client choose when none is named. */
+  presets: Preset[];
+  options: Option[];
+  /** Says what is wrong with a combination of values that are each valid, or nothing. */
+  conflict?(params: Params): string | undefined;
+}

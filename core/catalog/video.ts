@@ -1,0 +1,3 @@
+import type { Pair } from './types.ts';
+
+export const VIDEO_PAIRS: Pair[] = [];

@@ -1,0 +1,92 @@
+/** What a worker and the controller's gateway say to each other. Running Jobs outlive an upgrade: only add to it. */
+import { z } from 'zod';
+
+export const ERROR_CODES = [
+  'invalid_input',
+  'password_required',
+  'invalid_option',
+  'limit_exceeded',
+  'input_changed',
+  'input_deleted',
+  'timeout',
+  'out_of_memory',
+  'converter_unavailable',
+  'internal_error',
+] as const;
+export type ErrorCode = (typeof ERROR_CODES)[number];
+
+/** How much of the end of an engine's log is kept, in characters. */
+export const LOG_TAIL_LENGTH = 4000;
+
+export const Limits = z.object({
+  /** Over all frames or pages of an image. */
+  pixels: z.number(),
+  /** Rendered to images. */
+  pages: z.number(),
+  archiveEntries: z.number(),
+  unpackedBytes: z.number(),
+  outputBytes: z.number(),
+});
+export type Limits = z.infer<typeof Limits>;
+
+export const DEFAULT_LIMITS: Limits = {
+  pixels: 16_384 * 16_384,
+  pages: 2000,
+  archiveEntries: 100_000,
+  unpackedBytes: 10e9,
+  outputBytes: 5e9,
+};
+
+export const Assignment = z.object({
+  conversionId: z.string(),
+  attempt: z.int(),
+  requestId: z.string(),
+  input: z.object({ url: z.string(), mime: z.string(), size: z.number(), sha256: z.string() }),
+  target: z.string(),
+  preset: z.string(),
+  /** As the client sent them, passwords included. */
+  options: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
+  preserveMetadata: z.boolean(),
+  limits: Limits,
+  timeoutSeconds: z.number(),
+  heartbeatSeconds: z.number(),
+  /** How long to keep trying an object store that is away. */
+  patienceSeconds: z.number(),
+});
+export type Assignment = z.infer<typeof Assignment>;
+
+/** The answer to `POST /assignment`, a long poll. */
+export const Orders = z.discriminatedUnion('action', [
+  z.object({ action: z.literal('convert'), assignment: Assignment }),
+  z.object({ action: z.literal('wait') }),
+  z.object({ action: z.literal('retire') }),
+]);
+export type Orders = z.infer<typeof Orders>;
+
+/** Every later message names its attempt, and gets 410 once that attempt is no longer this pod's. */
+const About = z.object({ conversionId: z.string().max(63), attempt: z.int().min(1) });
+const log = z.string().max(LOG_TAIL_LENGTH);
+const size = z.int().min(1);
+
+/** `POST /progress`, which is the heartbeat too. */
+export const Progress = About.extend({ status: z.enum(['scanning', 'processing']), percent: z.int().min(0).max(99) });
+export type Progress = z.infer<typeof Progress>;
+
+/** `POST /output` asks where to put an output of this size. */
+export const OutputRequest = About.extend({ size });
+export type OutputRequest = z.infer<typeof OutputRequest>;
+
+export const OutputAddress = z.object({ url: z.string(), contentType: z.string() });
+export type OutputAddress = z.infer<typeof OutputAddress>;
+
+export const Result = z.discriminatedUnion('outcome', [
+  z.object({ outcome: z.literal('completed'), size, sha256: z.string().regex(/^[0-9a-f]{64}$/), log }),
+  z.object({ outcome: z.literal('failed'), code: z.enum(ERROR_CODES), message: z.string().max(1000), log }),
+  /** Not the input's fault, so another attempt may succeed. */
+  z.object({ outcome: z.literal('interrupted'), reason: z.string().max(1000), log }),
+]);
+export type Result = z.infer<typeof Result>;
+
+/** `POST /result` */
+export const Report = About.extend({ result: Result });
+export type Report = z.infer<typeof Report>;

@@ -1,0 +1,56 @@
+/** Calls an engine the way a worker does, with no stack around it. */
+import { copyFile, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { FORMATS } from '../../core/catalog/formats.ts';
+import { planConversion } from '../../core/catalog/plan.ts';
+import { DEFAULT_LIMITS } from '../../core/worker-protocol.ts';
+
+/** A directory that goes when the test ends. */
+export async function scratch(t) {
+  const directory = await mkdtemp(join(tmpdir(), 'remold-test-'));
+  t.teardown(() => rm(directory, { recursive: true, force: true }));
+  return directory;
+}
+
+/** The path of a public sample file, and the `skip` option for a test that needs it. */
+export function sample(name) {
+  const folder = process.env.TEST_SAMPLES;
+  return { path: folder && join(folder, name), skip: folder ? false : `TEST_SAMPLES names no folder with ${name}` };
+}
+
+/** Starts an engine for the length of a test. `convert` takes a path or a Buffer, and gives the output's path. */
+export async function useEngine(t, startEngine, { warm = false } = {}) {
+  const root = await mkdtemp(join(tmpdir(), 'remold-test-'));
+  const home = await mkdtemp(join(root, 'home-'));
+  const engine = await startEngine({ home, threads: 2, warm });
+  t.teardown(async () => {
+    await engine.close?.();
+    await rm(root, { recursive: true, force: true });
+  });
+
+  async function convert(file, source, target, { preset, options, limits, ...overrides } = {}) {
+    const { params } = planConversion({ sourceMime: FORMATS[source].mime, target, preset, options });
+    const directory = await mkdtemp(join(root, 'task-'));
+    const [input, output] = [join(directory, `input.${source}`), join(directory, `output.${target}`)];
+    await (Buffer.isBuffer(file) ? writeFile(input, file) : copyFile(file, input));
+    await engine.convert({
+      source,
+      target,
+      params,
+      input,
+      output,
+      directory,
+      preserveMetadata: false,
+      limits: { ...DEFAULT_LIMITS, ...limits },
+      threads: 2,
+      signal: AbortSignal.timeout(300_000),
+      progress() {},
+      log: (text) => process.env.TEST_LOG && console.error(text),
+      ...overrides,
+    });
+    return output;
+  }
+
+  return { convert, home };
+}
