@@ -1,0 +1,61 @@
+/** Declared types that are no alias of one format, and yet no lie. */
+import { supportedMimeTypes } from 'file-type';
+import { FORMATS, type FormatName, formatOfMime, UNKNOWN_MIME } from '../catalog/formats.ts';
+import { isTextType } from './text.ts';
+
+const UNKNOWN = new Set([
+  '',
+  UNKNOWN_MIME,
+  'binary/octet-stream',
+  'application/binary',
+  'application/unknown',
+  'application/force-download',
+  'application/x-download',
+]);
+
+const COMPRESSED_TARS: FormatName[] = ['tar.gz', 'tar.bz2', 'tar.xz', 'tar.zst'];
+const COMPOUND_FILES: FormatName[] = ['doc', 'xls', 'ppt', 'docx', 'xlsx', 'pptx'];
+
+/** What each spelling is also used for. The bytes say which is meant. */
+const LOOSE = new Map<string, FormatName[]>([
+  // Python names the inner type, and the compression apart.
+  [FORMATS.tar.mime, COMPRESSED_TARS],
+  ['application/x-compressed', [...COMPRESSED_TARS, 'zip', '7z', 'rar', 'tar']],
+  // Windows gives Word's type to .rtf, and many programs export a web page as .doc or .xls.
+  [FORMATS.doc.mime, ['rtf', 'html']],
+  [FORMATS.xls.mime, ['html', 'csv', 'tsv']],
+  ['application/x-cfb', COMPOUND_FILES],
+  ['application/cdfv2', COMPOUND_FILES],
+  ['application/x-ole-storage', COMPOUND_FILES],
+  ['application/vnd.ms-office', COMPOUND_FILES],
+  ['application/encrypted', COMPOUND_FILES],
+  ['application/xml', ['svg', 'html']],
+  ['text/xml', ['svg', 'html']],
+  [FORMATS.heif.mime, ['avif']],
+  [FORMATS.aac.mime, ['m4a']],
+  [FORMATS.m4a.mime, ['aac']],
+  [FORMATS['3gp'].mime, ['amr']],
+  [FORMATS.mpeg.mime, ['ts']],
+  ['application/ogg', ['ogg', 'opus']],
+  ['video/ogg', ['ogg', 'opus']],
+  ['video/x-ms-asf', ['wma', 'wmv']],
+  ['audio/x-ms-asf', ['wma']],
+  ['application/vnd.ms-asf', ['wma', 'wmv']],
+  // Linux knows .ts as a Qt translation.
+  ['text/vnd.trolltech.linguist', ['ts']],
+  ['text/vnd.qt.linguist', ['ts']],
+]);
+
+export function meansUnknown(declared: string): boolean {
+  return UNKNOWN.has(declared);
+}
+
+export function isLooseSpelling(declared: string, actual: string): boolean {
+  return LOOSE.get(declared)?.some((format) => FORMATS[format].mime === actual) ?? false;
+}
+
+/** Nothing converts the file, and the declared type is none that we could recognise: it may well be another spelling. */
+export function isUncheckable(declared: string, actual: string): boolean {
+  const recognisable = formatOfMime(declared) !== undefined || supportedMimeTypes.has(declared) || isTextType(declared);
+  return !recognisable && !formatOfMime(actual);
+}

@@ -1,0 +1,40 @@
+/** Finds a file's type from its bytes, and judges the type that its owner declared. */
+import { canonicalMime, FORMATS, splitFilename } from '../catalog/formats.ts';
+import { type ByteSource, openBytes } from './bytes.ts';
+import { isLooseSpelling, isUncheckable, meansUnknown } from './declared.ts';
+import type { Fit } from './fit.ts';
+import { identify } from './identify.ts';
+import { isTextType } from './text.ts';
+
+export type { ByteSource };
+
+export interface Detection {
+  /** The spelling that keys the matrix, or the true type of something that nothing converts. */
+  mime: string;
+  /** False when the bytes contradict the declared type. */
+  matches: boolean;
+}
+
+export async function detectType(source: ByteSource, declaredMime: string, filename: string): Promise<Detection> {
+  const found = await identify(await openBytes(source));
+  const { format } = splitFilename(filename);
+  const named = format && FORMATS[format].mime;
+  const own = named && found.byName && found.others.includes(named) ? named : found.mime;
+  const agreed = agree(found, own, canonicalMime(declaredMime), named);
+  return { mime: agreed ?? own, matches: agreed !== undefined };
+}
+
+/** The type on which the bytes and the declaration agree, if there is one. */
+function agree(found: Fit, own: string, declared: string, named: string | undefined): string | undefined {
+  if (meansUnknown(declared)) return own;
+  // `file` calls a docx a zip when its entries come in an unusual order.
+  if (declared === FORMATS.zip.mime && own === named && found.others.includes(declared)) return own;
+  if (declared === found.mime || found.others.includes(declared)) return declared;
+  if (isLooseSpelling(declared, own)) return own;
+  if (found.others.includes(FORMATS.txt.mime)) {
+    // Windows with Excel installed declares every CSV a workbook.
+    if (declared === FORMATS.xls.mime) return FORMATS.csv.mime;
+    return isTextType(declared) ? declared : undefined;
+  }
+  return isUncheckable(declared, own) ? own : undefined;
+}

@@ -1,0 +1,96 @@
+import iconv from 'iconv-lite';
+import { FORMATS, formatOfMime } from '../catalog/formats.ts';
+import { has } from './bytes.ts';
+import { type Fit, mimesOf } from './fit.ts';
+
+export const TEXT_TYPES = mimesOf('txt', 'md', 'csv', 'tsv', 'html');
+
+const BYTE_ORDER_MARKS = [
+  ['\xff\xfe\0\0', 'utf-32le'],
+  ['\0\0\xfe\xff', 'utf-32be'],
+  ['\xff\xfe', 'utf-16le'],
+  ['\xfe\xff', 'utf-16be'],
+  ['\xef\xbb\xbf', 'utf-8'],
+] as const;
+
+const SAMPLE_BYTES = 65_536;
+/** Backspace, the kinds of white space, DOS's end of file, and escape. */
+const ORDINARY_CONTROLS = new Set([8, 9, 10, 11, 12, 13, 26, 27]);
+/** A tenth of random bytes are other control characters. */
+const MAX_STRAY_SHARE = 0.02;
+const PROLOG_PART = /\s+|<\?[^>]*>|<!--.*?-->|<!doctype[^>[]*(\[.*?\]\s*)?>/isy;
+
+export interface Text {
+  /** Good enough to find markup in: single-byte and East Asian encodings are all read as Latin-1. */
+  content: string;
+  /** Its start is too clean for any binary format's header. */
+  certain: boolean;
+}
+
+/** The start of a file as text, unless it is binary. */
+export function readText(head: Buffer): Text | undefined {
+  const sample = head.subarray(0, SAMPLE_BYTES);
+  const marked = BYTE_ORDER_MARKS.find(([mark]) => has(sample, mark))?.[1];
+  const decoded = marked ? iconv.decode(sample, marked) : sample.toString('latin1');
+  const content = withoutPadding(decoded);
+  if (isReadable(content) && (!marked || marked === 'utf-8' || isPlausibleUnicode(content))) {
+    return { content, certain: countStrays(decoded.slice(0, 512)) === 0 };
+  }
+  const wide = ['utf-16le', 'utf-16be']
+    .map((encoding) => iconv.decode(sample, encoding))
+    .find((text) => /[\n ,]|^[!-~]+$/.test(text) && countStrays(text) === 0 && isPlausibleUnicode(text));
+  return wide === undefined ? undefined : { content: wide, certain: false };
+}
+
+/** Some programs fill a file's last block with zeros. */
+function withoutPadding(text: string): string {
+  let end = text.length;
+  while (text[end - 1] === '\0') end--;
+  return end > 0 ? text.slice(0, end) : text;
+}
+
+function isReadable(text: string): boolean {
+  return countStrays(text) <= text.length * MAX_STRAY_SHARE;
+}
+
+/** Nearly any bytes decode as UTF-16, but into private and unassigned characters. The last may be cut in half. */
+function isPlausibleUnicode(text: string): boolean {
+  return (text.slice(0, -1).match(/[\p{Co}\p{Cn}\p{Cs}]/gu)?.length ?? 0) <= text.length * MAX_STRAY_SHARE;
+}
+
+function countStrays(text: string): number {
+  let strays = 0;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    if (code < 32 && !ORDINARY_CONTROLS.has(code)) strays++;
+  }
+  return strays;
+}
+
+export function identifyText(text: string): Fit {
+  if (/^\s*\{\\rtf/.test(text)) return { mime: FORMATS.rtf.mime, others: TEXT_TYPES };
+  if (text.startsWith('%!PS')) return { mime: 'application/postscript', others: TEXT_TYPES };
+  const others = [...TEXT_TYPES];
+  // A drawing's root may follow a very long comment, and a PDF may be cut off after its first line.
+  if (text.trimStart().startsWith('<') && /<(\w{1,20}:)?svg[\s>/]/.test(text)) others.push(FORMATS.svg.mime);
+  if (text.startsWith('%PDF-')) others.push(FORMATS.pdf.mime);
+  return { mime: markupType(text) ?? FORMATS.txt.mime, others, byName: true };
+}
+
+function markupType(text: string): string | undefined {
+  let start = 0;
+  for (PROLOG_PART.lastIndex = 0; PROLOG_PART.test(text);) start = PROLOG_PART.lastIndex;
+  const root = /^<(?:[\w-]+:)?([\w-]+)[\s>/]/.exec(text.slice(start, start + 100))?.[1]?.toLowerCase() ?? '';
+  if (root === 'svg') return FORMATS.svg.mime;
+  if (/<!doctype html/i.test(text.slice(0, start)) || /^(html|head|body|meta|title|style|table|div|p|h1)$/.test(root)) {
+    return FORMATS.html.mime;
+  }
+  return text.startsWith('<?xml') ? 'application/xml' : undefined;
+}
+
+/** A type outside the catalog whose files are text. */
+export function isTextType(mime: string): boolean {
+  const textual =
+    /^(text|message)\/|[/+](json|xml|yaml)$|^application\/(x-)?(javascript|ndjson|yaml|toml|sql|sh|shellscript|tex|latex|subrip)$/;
+  return !formatOfMime(mime) && textual.test(mime);
+}
