@@ -1,3 +1,165 @@
-import type { Pair } from './types.ts';
+import type { FormatName } from './formats.ts';
+import { parsePageRange } from './page-range.ts';
+import { INPUT_PASSWORD, PASSWORD } from './passwords.ts';
+import type { Option, Pair, Params, Preset } from './types.ts';
 
-export const DOCUMENT_PAIRS: Pair[] = [];
+export const DEFAULT_PAGE_DPI = 150;
+export const SEPARATORS = { comma: ',', semicolon: ';', tab: '\t', pipe: '|' };
+
+const PROSE: FormatName[] = ['docx', 'doc', 'odt', 'rtf', 'txt', 'md', 'html', 'epub'];
+const WORKBOOKS: FormatName[] = ['xlsx', 'xls', 'ods'];
+const DELIMITED: FormatName[] = ['csv', 'tsv'];
+const SLIDES: FormatName[] = ['pptx', 'ppt', 'odp'];
+const PLAIN: FormatName[] = ['txt', 'md', 'html', ...DELIMITED];
+const PROTECTABLE: FormatName[] = ['pdf', 'docx', 'doc', 'odt', 'pptx', 'odp', ...WORKBOOKS];
+
+const FAMILIES: [sources: FormatName[], targets: FormatName[]][] = [
+  [PROSE, ['pdf', 'docx', 'odt', 'rtf', 'txt', 'md', 'html', 'epub', 'zip']],
+  [WORKBOOKS.concat(DELIMITED), ['pdf', 'xlsx', 'ods', 'csv', 'html', 'zip']],
+  [SLIDES, ['pdf', 'pptx', 'odp', 'zip']],
+  [['pdf'], ['pdf', 'txt', 'png', 'jpg', 'zip']],
+];
+
+const STANDARD: Preset = { id: 'standard', label: 'Standard', params: {} };
+const LINEARIZE: Preset = { id: 'linearize', label: 'Fast web view', params: { linearize: true } };
+const PDFA: Preset = { id: 'pdfa', label: 'PDF/A-2b, for archiving', params: { pdfa: true } };
+const IMAGE_PRESETS: Preset[] = [
+  { id: 'web', label: 'Web', params: { quality: 82, dpi: DEFAULT_PAGE_DPI } },
+  { id: 'high', label: 'High', params: { quality: 92, dpi: 300 } },
+  { id: 'lossless', label: 'Lossless', params: { quality: 100, dpi: 300 } },
+];
+
+const PAGE_RANGE = {
+  key: 'page_range',
+  type: 'string',
+  label: 'Pages',
+  group: 'Pages',
+  help: 'The pages to keep, like 1-3,7,10-. All of them if absent.',
+  expects: 'pages counted from 1, like 1-3,7,10-',
+  accepts: (value: string): boolean => parsePageRange(value) !== undefined,
+} satisfies Option;
+
+const ONE_PAGE: Option = {
+  ...PAGE_RANGE,
+  label: 'Page',
+  help: 'The page to draw. For several, convert to zip.',
+  default: '1',
+  expects: 'one page, counted from 1 (for several, convert to zip)',
+  accepts(value: string): boolean {
+    const [span, ...others] = parsePageRange(value) ?? [];
+    return span !== undefined && span.first === span.last && others.length === 0;
+  },
+};
+
+const DPI: Option = {
+  key: 'dpi',
+  type: 'integer',
+  min: 10,
+  max: 1200,
+  default: DEFAULT_PAGE_DPI,
+  label: 'Resolution',
+  group: 'Pages',
+  help: 'Pixels for each inch of the page.',
+};
+
+const QUALITY: Option = {
+  key: 'quality',
+  type: 'integer',
+  min: 1,
+  max: 100,
+  label: 'Quality',
+  group: 'Pages',
+  help: 'Higher is sharper and larger.',
+};
+
+const SHEET: Option = {
+  key: 'sheet',
+  type: 'string',
+  label: 'Sheet',
+  group: 'Spreadsheet',
+  help: 'One sheet, by name or by number from 1. If absent, csv takes the first visible sheet and other targets all.',
+  expects: "a sheet's name, or its number counted from 1",
+  accepts: (value: string): boolean => /^\P{Cc}{1,255}$/u.test(value) && value.isWellFormed(),
+};
+
+const LANDSCAPE: Option = {
+  key: 'landscape',
+  type: 'boolean',
+  label: 'Landscape',
+  group: 'Spreadsheet',
+  help: 'Turns the pages sideways, or upright if false. If absent, each sheet keeps its own page setup.',
+};
+
+const FIT_TO_WIDTH: Option = {
+  key: 'fit_to_width',
+  type: 'boolean',
+  default: false,
+  label: 'Fit to width',
+  group: 'Spreadsheet',
+  help: 'Shrinks each sheet until all its columns fit across one page.',
+};
+
+const INPUT_ENCODING: Option = {
+  key: 'input_encoding',
+  type: 'enum',
+  values: [
+    ...['utf-8', 'utf-16le', 'utf-16be', 'windows-874'],
+    ...[1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257, 1258].map((page) => `windows-${page}`),
+    ...['iso-8859-2', 'iso-8859-15', 'koi8-r', 'cp437', 'cp850', 'cp866', 'macintosh'],
+    ...['shift_jis', 'euc-jp', 'euc-kr', 'gb18030', 'big5'],
+  ],
+  label: 'Input encoding',
+  group: 'Input',
+  help: 'The encoding of the input. Detected if absent.',
+};
+
+const INPUT_SEPARATOR: Option = {
+  key: 'input_separator',
+  type: 'enum',
+  values: Object.keys(SEPARATORS),
+  label: 'Input separator',
+  group: 'Input',
+  help: 'What stands between the cells of the input. Detected if absent.',
+};
+
+function presetsOf(source: FormatName, target: FormatName): Preset[] {
+  if (target === 'pdf') return source === 'pdf' ? [STANDARD, LINEARIZE] : [STANDARD, LINEARIZE, PDFA];
+  return target === 'png' || target === 'jpg' ? IMAGE_PRESETS : [STANDARD];
+}
+
+function optionsOf(source: FormatName, target: FormatName): Option[] {
+  const paged = target === 'pdf' || target === 'zip';
+  const onePage = target === 'png' || target === 'jpg';
+  const printedSheet = paged && (WORKBOOKS.includes(source) || DELIMITED.includes(source));
+  const offers: [Option, boolean][] = [
+    [PAGE_RANGE, paged || (source === 'pdf' && target === 'txt')],
+    [ONE_PAGE, onePage],
+    [DPI, onePage || target === 'zip'],
+    [QUALITY, target === 'jpg'],
+    [SHEET, WORKBOOKS.includes(source) && !WORKBOOKS.includes(target)],
+    [LANDSCAPE, printedSheet],
+    [FIT_TO_WIDTH, printedSheet],
+    [INPUT_ENCODING, PLAIN.includes(source)],
+    [INPUT_SEPARATOR, DELIMITED.includes(source)],
+    [PASSWORD, target === 'pdf'],
+    [INPUT_PASSWORD, PROTECTABLE.includes(source)],
+  ];
+  return offers.filter(([, applies]) => applies).map(([option]) => option);
+}
+
+function conflict({ pdfa, password }: Params): string | undefined {
+  return pdfa && password ? 'PDF/A forbids encryption: leave out password, or choose another preset.' : undefined;
+}
+
+export const DOCUMENT_PAIRS: Pair[] = FAMILIES.flatMap(([sources, targets]) =>
+  sources.flatMap((source) =>
+    targets.map((target): Pair => ({
+      source,
+      target,
+      worker: 'document',
+      presets: presetsOf(source, target),
+      options: optionsOf(source, target),
+      conflict,
+    })),
+  ),
+);
