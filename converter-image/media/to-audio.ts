@@ -1,0 +1,86 @@
+import type { AudioTarget } from '../../core/catalog/media.ts';
+import type { Task } from '../engine.ts';
+import { ffmpeg, isTrimmed, lengthOf, type Source, spanFilters, undecodable } from './ffmpeg.ts';
+import { inspect } from './inspect.ts';
+import { metadataArgs } from './metadata.ts';
+import { checkSize, confirm, confirmComplete, holdsContent, write } from './output.ts';
+import { isEdited, type Track } from './probe.ts';
+import { depthOf, encoderArgs, planSound, type Sound, type SoundCodec, wantedBitrate } from './sound.ts';
+
+const CODECS: Record<AudioTarget, SoundCodec> = {
+  mp3: 'mp3',
+  wav: 'pcm',
+  ogg: 'vorbis',
+  opus: 'opus',
+  flac: 'flac',
+  aac: 'aac',
+  m4a: 'aac',
+};
+
+const TARGET_LUFS = -16;
+/** What ebur128 reports when nothing was loud enough to measure. */
+const SILENCE_LUFS = -70;
+/** Holds peaks at -1.5 dBFS, which leaves a lossy encoder room to overshoot. */
+const LIMITER = 'alimiter=limit=0.84:level=false:latency=true';
+const MEASURING_SHARE = 0.2;
+
+export function isAudioTarget(target: string): target is AudioTarget {
+  return target in CODECS;
+}
+
+export async function toAudio(task: Task, target: AudioTarget): Promise<void> {
+  const [source, track] = await inspect(task, 'audio');
+  const sound = planSound(track, CODECS[target], task.params);
+  const common = [
+    ['-map', `0:${track.index}`, ...metadataArgs(source, [track])],
+    target === 'wav' ? wavArgs(source, track, sound) : [],
+  ].flat();
+  let outcome = canCopy(source, track, CODECS[target], sound)
+    ? await write(source, { after: [...common, '-c', 'copy'] })
+    : undefined;
+  if (!outcome || !holdsContent(outcome, track)) {
+    const filters = [...spanFilters('atrim', source.span), ...sound.filters];
+    if (task.params.normalize) filters.push(...(await normalizingFilters(source, track, filters)));
+    const from = task.params.normalize ? MEASURING_SHARE : 0;
+    outcome = await write(source, { after: [...common, ...encoderArgs(sound, filters, 0)], share: [from, 1] });
+  }
+  confirmComplete(source, track, outcome);
+  await confirm(source, track, outcome);
+}
+
+/** Encoding again at the same bitrate or a higher one could only lose quality. Lossless targets lose none. */
+function canCopy({ task, media, span }: Source, track: Track, codec: SoundCodec, sound: Sound): boolean {
+  const { params } = task;
+  if (track.codec_name !== codec || codec === 'flac' || isEdited(media, track)) return false;
+  if (isTrimmed(span) || params.normalize || params.bitrate !== undefined) return false;
+  // Songs in one Ogg file follow each other with headers of their own, which a copy would lose.
+  if (media.demuxer === 'ogg') return false;
+  if (sound.channels !== track.channels || sound.sampleRate !== track.sample_rate) return false;
+  const kbps = track.bit_rate ? track.bit_rate / 1000 : 64 * track.channels;
+  return kbps <= wantedBitrate(params, track.channels) * 1.1;
+}
+
+/** A WAV's size is known ahead. Past 4 GiB it needs the RF64 header, which not every program reads. */
+function wavArgs(source: Source, track: Track, sound: Sound): string[] {
+  const bytes = ((lengthOf(source) ?? 0) * sound.sampleRate * sound.channels * depthOf(track)) / 8;
+  if (!source.media.estimated) checkSize(source.task, bytes);
+  return bytes > 2 ** 30 ? ['-rf64', 'auto'] : [];
+}
+
+/** Measures first and then applies one gain. In a single pass, loudnorm would squeeze the dynamics and resample. */
+async function normalizingFilters(source: Source, track: Track, filters: string[]): Promise<string[]> {
+  let loudness = SILENCE_LUFS;
+  // The meter needs 0.4 s of sound.
+  const meter = [...filters, 'apad=whole_dur=0.5', 'ebur128=framelog=verbose'].join(',');
+  const { succeeded } = await ffmpeg(
+    // At this level of detail FFmpeg prints the tags, which do not belong in the operator's log.
+    { ...source, task: { ...source.task, log() {} } },
+    {
+      after: ['-map', `0:${track.index}`, '-filter:a', meter, '-f', 'null', '-'],
+      share: [0, MEASURING_SHARE],
+      onNotice: (line) => (loudness = Number(/^\s+I:\s+(-?[\d.]+) LUFS$/.exec(line)?.[1] ?? loudness)),
+    },
+  );
+  if (!succeeded) throw undecodable();
+  return loudness > SILENCE_LUFS ? [`volume=${(TARGET_LUFS - loudness).toFixed(1)}dB`, LIMITER] : [];
+}

@@ -1,0 +1,72 @@
+/** Video to an animated GIF, or to one frame. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Task } from '../engine.ts';
+import { ffmpeg, spanFilters } from './ffmpeg.ts';
+import { inspect } from './inspect.ts';
+import { confirm, confirmComplete, write } from './output.ts';
+import { decoderArgs, deinterlacing, hasAlpha, pictureFilters, rateFilter, steadyRate } from './picture.ts';
+
+const PALETTE_SHARE = 0.3;
+
+/** Takes two passes: in one, every frame would wait in memory for the palette. */
+export async function toGif(task: Task): Promise<void> {
+  const [source, video] = await inspect(task, 'video');
+  const rate = Number(task.params.fps ?? Math.min(steadyRate(video), Number(task.params.max_fps)));
+  const filters = [
+    ...deinterlacing(video),
+    rateFilter(rate),
+    ...spanFilters('trim', source.span),
+    ...pictureFilters(source, video, hasAlpha(video) ? 'rgba' : 'rgb24'),
+  ];
+  const frames = `[0:${video.index}]${filters.join(',')}`;
+  const palette = join(task.directory, 'palette.png');
+  const before = decoderArgs(video);
+  let outcome = await ffmpeg(source, {
+    before,
+    after: [
+      ['-filter_complex', `${frames},split[seen][counted];[counted]palettegen[palette]`],
+      // The palette comes only at the end, so the frames also go to an output that shows the progress.
+      ['-map', '[seen]', '-f', 'null', '-', '-map', '[palette]', '-update', '1', palette],
+    ].flat(),
+    share: [0, PALETTE_SHARE],
+  });
+  if (outcome.succeeded && existsSync(palette)) {
+    outcome = await write(source, {
+      before,
+      secondInput: palette,
+      after: ['-filter_complex', `${frames}[frames];[frames][1:v]paletteuse=diff_mode=rectangle`, '-an', '-sn'],
+      share: [PALETTE_SHARE, 1],
+    });
+  }
+  confirmComplete(source, video, outcome);
+  await confirm(source, video, outcome);
+}
+
+export async function toStill(task: Task): Promise<void> {
+  const [source, video] = await inspect(task, 'video');
+  const isPng = task.target === 'png';
+  const channels = isPng && hasAlpha(video) ? 4 : 3;
+  const deep = task.params.keep_depth && /(1[0246]|48|64)[lb]e$/.test(video.pix_fmt);
+  const format = channels === 4 ? (deep ? 'rgba64be' : 'rgba') : deep ? 'rgb48be' : 'rgb24';
+  const filters = [
+    ...deinterlacing(video),
+    rateFilter(1000),
+    'trim=end_frame=1',
+    ...pictureFilters(source, video, format),
+  ];
+  const quality = Number(task.params.quality);
+  // JPEG is always full-range BT.601, whatever the video was.
+  if (!isPng) filters.push('scale=out_color_matrix=bt601:out_range=pc', `format=yuvj${quality > 90 ? 444 : 420}p`);
+  const after = [
+    ['-filter_complex', `[0:${video.index}]${filters.join(',')}`, '-frames:v', '1', '-flags', '+bitexact'],
+    isPng ? ['-c:v', 'png', '-pred', 'mixed'] : ['-c:v', 'mjpeg', '-qmin', '1', '-q:v', String(quantizer(quality))],
+  ].flat();
+  await confirm(source, video, await write(source, { before: decoderArgs(video), after }));
+}
+
+/** FFmpeg's scale of 1 (finest) to 31, from the quality scale of libjpeg that the image targets use. */
+function quantizer(quality: number): number {
+  const percent = quality < 50 ? 5000 / quality : 200 - 2 * quality;
+  return Math.min(31, 1 + Math.round(percent / 12));
+}
