@@ -1,0 +1,128 @@
+/** Walks a rar's headers for what libarchive does not tell: it even unpacks encrypted RAR 5 files, into noise. */
+import { type FileHandle, open } from 'node:fs/promises';
+import { ConversionFailure, type Task } from '../engine.ts';
+import { checkEntryCount, checkUnpackedSize, Damaged, partOfSet } from './failures.ts';
+
+const RAR4 = 'Rar!\x1a\x07\x00';
+const RAR5 = 'Rar!\x1a\x07\x01\x00';
+const MAX_HEADER_BYTES = 2 ** 21;
+
+export interface RarFile {
+  size: number;
+  /** The name of an identical file, which RAR 5 stores only once. */
+  copyOf?: string;
+}
+
+interface Block {
+  /** With its data. */
+  length: number;
+  file?: RarFile;
+  last?: boolean;
+}
+
+export async function inspectRar(task: Task): Promise<RarFile[]> {
+  await using input = await open(task.input);
+  const { size } = await input.stat();
+  const start = (await readAt(input, 0, 8)).toString('latin1');
+  if (start !== RAR5 && !start.startsWith(RAR4)) throw new Damaged();
+  const files: RarFile[] = [];
+  for (let [offset, total] = [start === RAR5 ? 8 : 7, 0]; offset < size;) {
+    task.signal.throwIfAborted();
+    const block = await (start === RAR5 ? readBlock5 : readBlock4)(input, offset).catch((error: unknown) => {
+      throw error instanceof RangeError ? new Damaged() : error;
+    });
+    if ((offset += block.length) > size) throw new Damaged();
+    if (block.last) return files;
+    if (!block.file) continue;
+    checkEntryCount(files.push(block.file), task.limits);
+    checkUnpackedSize((total += block.file.size), task.limits);
+  }
+  // Only RAR 4 may lack the block that ends it.
+  if (start === RAR5) throw new Damaged();
+  return files;
+}
+
+async function readAt(input: FileHandle, position: number, length: number): Promise<Buffer> {
+  const { buffer, bytesRead } = await input.read(Buffer.alloc(length), { position });
+  return buffer.subarray(0, bytesRead);
+}
+
+async function readBlock4(input: FileHandle, offset: number): Promise<Block> {
+  const header = await readAt(input, offset, 40);
+  const [type, flags, headerSize] = [header.readUInt8(2), header.readUInt16LE(3), header.readUInt16LE(5)];
+  if (headerSize < 7) throw new Damaged();
+  if (type === 0x73 && flags & 0x80) throw encrypted();
+  if (type === 0x73 && flags & 0x01) throw partOfSet();
+  if (type !== 0x74 && type !== 0x7a) {
+    return { length: headerSize + (flags & 0x8000 ? header.readUInt32LE(7) : 0), last: type === 0x7b };
+  }
+  const wide = (low: number, high: number): number =>
+    header.readUInt32LE(low) + (flags & 0x100 ? header.readUInt32LE(high) * 2 ** 32 : 0);
+  const length = headerSize + wide(7, 32);
+  if (type === 0x7a) return { length };
+  if (flags & 0x04) throw encrypted();
+  if (flags & 0x10) {
+    const message = 'Solid archives in the RAR 4 format cannot be read. Pack the files as RAR 5, 7z or zip.';
+    throw new ConversionFailure('invalid_input', message);
+  }
+  return { length, file: { size: wide(11, 36) } };
+}
+
+async function readBlock5(input: FileHandle, offset: number): Promise<Block> {
+  const lead = cursorOn(await readAt(input, offset + 4, 3));
+  const headerSize = lead.number();
+  if (headerSize > MAX_HEADER_BYTES) throw new Damaged();
+  const header = await readAt(input, offset + 4 + lead.at, headerSize);
+  const fields = cursorOn(header);
+  const [type, flags] = [fields.number(), fields.number()];
+  const extraSize = flags & 1 ? fields.number() : 0;
+  const length = 4 + lead.at + headerSize + (flags & 2 ? fields.number() : 0);
+  if (type === 4) throw encrypted();
+  if (type === 1 && fields.number() & 1) throw partOfSet();
+  if (type !== 2) return { length, last: type === 5 };
+  const [fileFlags, size] = [fields.number(), fields.number()];
+  const isSizeUnknown = fileFlags & 8;
+  return {
+    length,
+    file: { size: isSizeUnknown ? 0 : size, copyOf: readExtras(header.subarray(headerSize - extraSize)) },
+  };
+}
+
+/** Gives the name of the file that this one is a copy of, if any. */
+function readExtras(extras: Buffer): string | undefined {
+  let copyOf: string | undefined;
+  for (const records = cursorOn(extras); records.at < extras.length;) {
+    const record = cursorOn(records.bytes(records.number()));
+    const type = record.number();
+    if (type === 1) throw encrypted();
+    if (type === 5 && record.number() === 5) {
+      record.number();
+      copyOf = record.bytes(record.number()).toString('latin1');
+    }
+  }
+  return copyOf;
+}
+
+/** RAR 5's numbers have seven bits a byte, the lowest first. */
+function cursorOn(data: Buffer): { at: number; number(): number; bytes(length: number): Buffer } {
+  return {
+    at: 0,
+    number() {
+      for (let [value, scale] = [0, 1]; scale < 2 ** 70; scale *= 128) {
+        const byte = data.readUInt8(this.at++);
+        value += (byte & 0x7f) * scale;
+        if (byte < 0x80) return value;
+      }
+      throw new Damaged();
+    },
+    bytes(length) {
+      return data.subarray(this.at, (this.at += length));
+    },
+  };
+}
+
+function encrypted(): ConversionFailure {
+  const message =
+    'The rar is encrypted, and encrypted rar files cannot be read. Pack it without a password, or as 7z or zip.';
+  return new ConversionFailure('invalid_input', message);
+}
