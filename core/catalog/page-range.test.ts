@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import t from 'tap';
 import { parsePageRange, selectPages, spansOf } from './page-range.ts';
 
@@ -29,7 +29,7 @@ t.test('any order of pages survives being written as spans and read again', asyn
 });
 
 t.test('whatever is accepted selects pages of the document, each once', async () => {
-  const texts = fc.string({ unit: fc.constantFrom(...'01239-, '), maxLength: 6 });
+  const texts = fc.string({ unit: fc.constantFrom(...'01239-, '.split('')), maxLength: 6 });
   const staysInside = (text) => {
     const pages = parsePageRange(text) && pagesOf(text, 30);
     fc.pre(pages !== undefined);

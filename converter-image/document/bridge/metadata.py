@@ -1,0 +1,30 @@
+"""Removes what a document says about itself and its authors."""
+
+from com.sun.star.beans.PropertyAttribute import REMOVABLE
+
+from office import properties
+
+
+def settle(office, document, preserve):
+    anonymise_comments_and_changes(office, not preserve)
+    if preserve:
+        return
+    about = document.DocumentProperties
+    about.resetUserData("")
+    for name in ["Title", "Subject", "Description", "TemplateName", "TemplateURL"]:
+        setattr(about, name, "")
+    about.Keywords = ()
+    custom = about.UserDefinedProperties
+    for entry in custom.PropertySetInfo.Properties:
+        if entry.Attributes & REMOVABLE:
+            custom.removeProperty(entry.Name)
+
+
+def anonymise_comments_and_changes(office, wanted):
+    settings = office.create("com.sun.star.configuration.ConfigurationProvider").createInstanceWithArguments(
+        "com.sun.star.configuration.ConfigurationUpdateAccess",
+        properties(nodepath="/org.openoffice.Office.Common/Security/Scripting"),
+    )
+    if settings.RemovePersonalInfoOnSaving != wanted:
+        settings.RemovePersonalInfoOnSaving = wanted
+        settings.commitChanges()

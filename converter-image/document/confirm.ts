@@ -1,0 +1,32 @@
+import type { FormatName } from '../../core/catalog/formats.ts';
+import type { Task } from '../engine.ts';
+import { damaged, textless } from './failures.ts';
+import { readEnds } from './file-ends.ts';
+
+type Shape = [start: string, nearEnd: string];
+
+const odf = (kind: string): Shape => [`mimetypeapplication/vnd.oasis.opendocument.${kind}`, 'content.xml'];
+
+/** What a whole file of each kind holds at its ends. A zip lists its entries last. */
+const SHAPES: Partial<Record<FormatName, Shape>> = {
+  pdf: ['%PDF-', '%%EOF'],
+  docx: ['PK', 'word/document.xml'],
+  xlsx: ['PK', 'xl/worksheets/'],
+  pptx: ['PK', 'ppt/presentation.xml'],
+  odt: odf('text'),
+  ods: odf('spreadsheet'),
+  odp: odf('presentation'),
+  epub: ['mimetypeapplication/epub+zip', '.xhtml'],
+  zip: ['PK', '.png'],
+  rtf: ['{\\rtf', '}'],
+  png: ['\x89PNG', 'IEND'],
+  jpg: ['\xff\xd8', '\xff\xd9'],
+};
+
+/** Throws unless the output is of the target type and holds something. */
+export async function confirmOutput(task: Task): Promise<void> {
+  const { head, tail } = await readEnds(task.output, 2e6);
+  const shape = SHAPES[task.target];
+  if (shape && !(head.slice(0, 100).includes(shape[0]) && tail.includes(shape[1]))) throw damaged(task);
+  if (!/[^\t-\r ]/.test(head + tail)) throw textless();
+}

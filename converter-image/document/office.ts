@@ -1,0 +1,122 @@
+/** A resident LibreOffice, behind the script in `bridge/`. */
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { LOG_TAIL_LENGTH } from '../../core/worker-protocol.ts';
+import { Interruption } from '../engine.ts';
+import { type Context, killGroup, launch } from '../run.ts';
+
+/** Only the system's Python can import `uno`. */
+const PYTHON = '/usr/bin/python3';
+const BRIDGE = join(import.meta.dirname, 'bridge', 'main.py');
+
+export interface Filter {
+  FilterName: string;
+  FilterOptions?: string;
+  FilterData?: Record<string, boolean | number>;
+}
+
+export interface OfficeRequest {
+  /** LibreOffice can open nothing outside this file's directory. */
+  input: string;
+  /** Tried in turn. */
+  importFilters: Filter[];
+  password?: string;
+  output: string;
+  exportFilter: Filter;
+  preserveMetadata: boolean;
+  /** Brings all that a text document shows into its body, where Pandoc finds it. */
+  flatten?: boolean;
+  sheet?: string;
+  landscape?: boolean;
+  fitToWidth?: boolean;
+}
+
+export interface OfficeAnswer {
+  refusal?: 'protected' | 'unreadable' | 'no_such_sheet' | 'crashed' | 'killed';
+  sheets?: string[];
+}
+
+interface Bridge {
+  child: ChildProcessWithoutNullStreams;
+  directory: string;
+  answers: AsyncIterator<string>;
+  closed: Promise<unknown>;
+  log: string;
+}
+
+export class Office {
+  readonly #home: string;
+  #bridge?: Bridge;
+
+  constructor(home: string) {
+    this.#home = home;
+  }
+
+  /** Starts LibreOffice if it does not run. After anything but a clean answer, the next call gets a new one. */
+  async convert(context: Context, request: OfficeRequest): Promise<OfficeAnswer> {
+    const resident = this.#bridge !== undefined;
+    const answer = await this.#ask(context, request);
+    if (answer.refusal !== 'crashed' && answer.refusal !== 'killed') return answer;
+    await this.stop();
+    // One that has waited or worked before may have died of something other than this file.
+    if (resident) return this.convert(context, request);
+    if (answer.refusal === 'killed') throw new Interruption('LibreOffice was killed');
+    return answer;
+  }
+
+  async stop(): Promise<void> {
+    const bridge = this.#bridge;
+    this.#bridge = undefined;
+    if (!bridge) return;
+    killGroup(bridge.child);
+    await bridge.closed;
+    await rm(bridge.directory, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  async #ask({ signal, log }: Context, request: OfficeRequest): Promise<OfficeAnswer> {
+    const starting = this.#bridge === undefined;
+    const bridge = (this.#bridge ??= await startBridge(this.#home));
+    const kill = (): void => killGroup(bridge.child);
+    signal.addEventListener('abort', kill);
+    try {
+      signal.throwIfAborted();
+      if (starting && !(await nextAnswer(bridge))) throw new Interruption(`LibreOffice did not start: ${bridge.log}`);
+      bridge.child.stdin.write(`${JSON.stringify(request)}\n`);
+      const answer = await nextAnswer(bridge);
+      signal.throwIfAborted();
+      return answer ?? { refusal: 'killed' };
+    } catch (error) {
+      await this.stop();
+      throw signal.aborted ? signal.reason : error;
+    } finally {
+      signal.removeEventListener('abort', kill);
+      if (bridge.log.trim()) log(`soffice: ${bridge.log.trim()}`);
+      bridge.log = '';
+    }
+  }
+}
+
+async function startBridge(home: string): Promise<Bridge> {
+  const directory = await mkdtemp(join(home, 'office-'));
+  // The pipe goes to OSL_SOCKET_PATH where /tmp is read-only.
+  const child = launch(PYTHON, ['-B', BRIDGE], directory, { env: { OSL_SOCKET_PATH: directory } });
+  const bridge: Bridge = {
+    child,
+    directory,
+    answers: createInterface({ input: child.stdout })[Symbol.asyncIterator](),
+    closed: new Promise((resolve) => child.once('close', resolve)),
+    log: '',
+  };
+  const note = (text: unknown): string => (bridge.log = (bridge.log + String(text)).slice(-LOG_TAIL_LENGTH));
+  child.stderr.setEncoding('utf8').on('data', note);
+  child.stdin.on('error', note);
+  child.on('error', note).on('exit', () => killGroup(child));
+  return bridge;
+}
+
+async function nextAnswer({ answers }: Bridge): Promise<OfficeAnswer | undefined> {
+  const line = await answers.next();
+  return line.done ? undefined : (JSON.parse(line.value) as OfficeAnswer);
+}

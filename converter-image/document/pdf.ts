@@ -1,0 +1,48 @@
+/** Opens a PDF, and finds the pages that a task asks for. */
+import { join } from 'node:path';
+import { parsePageRange, selectPages } from '../../core/catalog/page-range.ts';
+import { ConversionFailure, type Task } from '../engine.ts';
+import { run } from '../run.ts';
+import { damaged, locked } from './failures.ts';
+import { readEnds } from './file-ends.ts';
+import { qpdf } from './qpdf.ts';
+
+export interface Pdf {
+  /** Opens without a password. */
+  path: string;
+  pageCount: number;
+  /** Those of `page_range`, or all. */
+  pages: number[];
+}
+
+export async function openPdf(task: Task, path: string): Promise<Pdf> {
+  if (await isCutShort(path)) throw damaged(task);
+  const { stdout, stderr } = await run(task, 'pdfinfo', [path]);
+  if (stderr.includes('Incorrect password')) return openPdf(task, await decrypt(task, path));
+  // The title comes earlier, and may hold a line that looks the same.
+  const pageCount = Number([...stdout.matchAll(/^Pages: +(\d+)$/gm)].at(-1)?.[1] ?? 0);
+  if (pageCount === 0) throw damaged(task);
+  return { path, pageCount, pages: choosePages(task, pageCount) };
+}
+
+/** Poppler and qpdf would rebuild what is left, and say nothing of the pages that are gone. */
+async function isCutShort(path: string): Promise<boolean> {
+  const { tail } = await readEnds(path, 1e6);
+  const lastTrailer = Math.max(...['trailer', 'startxref', '%%EOF'].map((word) => tail.lastIndexOf(word)));
+  return lastTrailer < 0 || /\d \d{1,5} obj\b/.test(tail.slice(lastTrailer));
+}
+
+/** Poppler takes a password only as an argument, so it gets a decrypted copy. */
+async function decrypt(task: Task, inputFile: string): Promise<string> {
+  const password = task.params.input_password;
+  const outputFile = join(task.directory, 'decrypted.pdf');
+  if (password === undefined || inputFile === outputFile) throw locked(task);
+  await qpdf(task, { inputFile, password, decrypt: '', outputFile });
+  return outputFile;
+}
+
+function choosePages({ params }: Task, pageCount: number): number[] {
+  const pages = selectPages(parsePageRange(String(params.page_range ?? '1-')) ?? [], pageCount);
+  if (pages) return pages;
+  throw new ConversionFailure('invalid_option', `page_range goes past the end: the last page is ${pageCount}.`);
+}
