@@ -1,0 +1,56 @@
+/** The sizes that a picture goes through: upright, rotated, scaled, then padded or cropped. */
+import type { Density, Picture, Size } from './picture.ts';
+import { resizes, type Settings, turnsSideways } from './settings.ts';
+
+export interface Layout {
+  /** Upright and rotated, in the picture's own pixels. */
+  turned: Size;
+  /** Before padding or cropping. */
+  scaled: Size;
+  output: Size;
+  density?: Density;
+}
+
+type Shape = Pick<Picture, 'width' | 'height' | 'density'>;
+
+export function layOut(picture: Shape, settings: Settings): Layout {
+  const turned = turnsSideways(settings) ? sideways(picture) : picture;
+  const holdsOblongPixels = ['tiff', 'pdf'].includes(settings.target) && !resizes(settings) && !settings.dpi;
+  const shown = holdsOblongPixels ? turned : withSquarePixels(turned);
+  const { width, height, fit, dpi } = settings;
+  const box = width && height ? { width, height } : undefined;
+  const scaled = box && fit === 'fill' ? box : scale(shown, factor(shown, settings));
+  return {
+    turned: { width: turned.width, height: turned.height },
+    scaled,
+    output: box && (fit === 'contain' || fit === 'cover') ? box : scaled,
+    density: dpi ? { x: dpi, y: dpi } : shown.density,
+  };
+}
+
+export function sameSize(a: Size, b: Size): boolean {
+  return a.width === b.width && a.height === b.height;
+}
+
+export function scale({ width, height }: Size, by: number): Size {
+  return { width: Math.max(1, Math.round(width * by)), height: Math.max(1, Math.round(height * by)) };
+}
+
+function factor(from: Size, { width, height, fit }: Settings): number {
+  const factors = [width && width / from.width, height && height / from.height].filter((by) => by !== undefined);
+  if (factors.length === 0) return 1;
+  return fit === 'cover' || fit === 'outside' ? Math.max(...factors) : Math.min(...factors);
+}
+
+function sideways({ width, height, density }: Shape): Shape {
+  return { width: height, height: width, density: density && { x: density.y, y: density.x } };
+}
+
+/** A fax has half as many rows to the inch as columns, and looks squashed until it is stretched. */
+function withSquarePixels(shape: Shape): Shape {
+  if (!shape.density) return shape;
+  const { x, y } = shape.density;
+  const finest = Math.max(x, y);
+  const [width, height] = [Math.round((shape.width * finest) / x), Math.round((shape.height * finest) / y)];
+  return { width, height, density: { x: finest, y: finest } };
+}

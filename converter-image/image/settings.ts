@@ -1,0 +1,53 @@
+import { cssColour, DEFAULT_ICON_SIZES, iconSizes, type ImageTarget } from '../../core/catalog/image.ts';
+import type { Task } from '../engine.ts';
+
+export type Fit = 'inside' | 'outside' | 'contain' | 'cover' | 'fill';
+
+/** A task's preset and options, with their defaults. */
+export interface Settings {
+  target: ImageTarget;
+  width?: number;
+  height?: number;
+  fit: Fit;
+  rotate: number;
+  flip: boolean;
+  flop: boolean;
+  grayscale: boolean;
+  background?: string;
+  quality: number;
+  lossless: boolean;
+  dpi?: number;
+  sizes: number[];
+}
+
+/** The catalog has checked every value, so the casts hold. */
+export function readSettings({ params, target }: Pick<Task, 'params' | 'target'>): Settings {
+  const { width, height, quality, dpi } = params as Partial<Record<string, number>>;
+  return {
+    target: target as ImageTarget,
+    width,
+    height,
+    fit: (params.fit ?? (target === 'ico' ? 'contain' : 'inside')) as Fit,
+    rotate: Number(params.rotate ?? 0),
+    flip: params.flip === true,
+    flop: params.flop === true,
+    grayscale: params.grayscale === true,
+    background: cssColour(String(params.background ?? '')),
+    quality: quality ?? 100,
+    lossless: params.lossless === true && quality === undefined,
+    dpi,
+    sizes: iconSizes(String(params.sizes ?? DEFAULT_ICON_SIZES)) ?? [],
+  };
+}
+
+export function resizes({ width, height }: Settings): boolean {
+  return width !== undefined || height !== undefined;
+}
+
+export function movesPixels(settings: Settings): boolean {
+  return resizes(settings) || settings.rotate !== 0 || settings.flip || settings.flop;
+}
+
+export function turnsSideways({ rotate }: Settings): boolean {
+  return rotate % 180 !== 0;
+}
