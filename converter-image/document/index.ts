@@ -1,29 +1,28 @@
 import { rename } from 'node:fs/promises';
 import type { StartEngine, Task } from '../engine.ts';
 import { confirmOutput } from './confirm.ts';
-import { isOfficeFormat, saveAs } from './office-formats.ts';
 import { Office } from './office.ts';
 import { needsRewrite, rewritePdf } from './pdf-rewrite.ts';
 import { extractText } from './pdf-text.ts';
 import { openPdf } from './pdf.ts';
+import { prime } from './prime.ts';
 
-export const startEngine: StartEngine = async ({ home }) => {
+export const startEngine: StartEngine = async ({ home, warm }) => {
   const office = new Office(home);
+  if (warm) await Promise.all([prime(office, home), import('./routes.ts'), import('./page-images.ts')]);
   return {
     async convert(task: Task): Promise<void> {
-      await route(office, task);
+      await (task.source === 'pdf' ? fromPdf(task, task.input) : fromDocument(office, task));
       await confirmOutput(task);
     },
     close: () => office.stop(),
   };
 };
 
-async function route(office: Office, task: Task): Promise<void> {
-  if (!isOfficeFormat(task.source)) return fromPdf(task, task.input);
-  task.progress(0);
-  const target = task.target === 'zip' ? 'pdf' : task.target;
-  const saved = await saveAs(office, task, { path: task.input, format: task.source }, target);
-  return task.target === 'zip' || needsRewrite(task) ? fromPdf(task, saved) : rename(saved, task.output);
+async function fromDocument(office: Office, task: Task): Promise<void> {
+  const { convertDocument } = await import('./routes.ts');
+  const path = await convertDocument(office, task, task.target === 'zip' ? 'pdf' : task.target);
+  return task.target === 'zip' || needsRewrite(task) ? fromPdf(task, path) : rename(path, task.output);
 }
 
 async function fromPdf(task: Task, path: string): Promise<void> {

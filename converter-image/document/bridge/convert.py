@@ -8,6 +8,7 @@ import uno
 import metadata
 import prose
 import sheets
+from flatten import flatten
 from office import properties
 
 
@@ -20,6 +21,8 @@ def convert(office, request):
     finally:
         document.close(True)
         office.gate.task_directory = None
+    if request.get("flatten"):
+        flatten(request["output"])
 
 
 def prepare(office, document, request):
@@ -28,6 +31,8 @@ def prepare(office, document, request):
     elif document.supportsService("com.sun.star.sheet.SpreadsheetDocument"):
         sheets.prepare(document, request)
     metadata.settle(office, document, request["preserveMetadata"])
+    if request.get("flatten"):
+        metadata.write_down(document, f"{request['output']}.json")
 
 
 def store(document, request):

@@ -1,5 +1,7 @@
 """Removes what a document says about itself and its authors."""
 
+import json
+
 from com.sun.star.beans.PropertyAttribute import REMOVABLE
 
 from office import properties
@@ -18,6 +20,14 @@ def settle(office, document, preserve):
     for entry in custom.PropertySetInfo.Properties:
         if entry.Attributes & REMOVABLE:
             custom.removeProperty(entry.Name)
+
+
+def write_down(document, path):
+    """For Pandoc, which does not read the properties of a docx."""
+    about = document.DocumentProperties
+    values = {name.lower(): getattr(about, name) for name in ["Title", "Author", "Subject", "Keywords", "Description"]}
+    with open(path, "w") as file:
+        json.dump({"properties": {key: value for key, value in values.items() if value}}, file, ensure_ascii=False)
 
 
 def anonymise_comments_and_changes(office, wanted):

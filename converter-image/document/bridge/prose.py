@@ -1,17 +1,29 @@
 """Prepares a text document for export."""
 
 import os
+from pathlib import Path
 
-from office import each
+from com.sun.star.awt import Size
+from com.sun.star.text.HoriOrientation import FULL
+from com.sun.star.text.TextContentAnchorType import AS_CHARACTER
+
+from office import each, properties
 
 FIELD = "com.sun.star.text.textfield."
+FORMULA_CLASS = "078B7ABA-54FC-457F-8551-6147E776A997"
+WEB_IMAGES = {"image/png", "image/jpeg", "image/gif", "image/svg+xml"}
 
 
 def prepare(office, document, request):
-    freeze_fields(document, os.path.basename(request["input"]))
+    freeze_fields(document)
+    if request["input"].endswith(".html"):
+        fit_to_page(document)
+    if request.get("flatten"):
+        spell_out_heading_numbers(document)
+        draw_objects(office, document, os.path.dirname(request["input"]))
 
 
-def freeze_fields(document, file_name):
+def freeze_fields(document):
     """Fields would show the worker's name for the file, and go blank with the metadata that they quote."""
     for field in each(document.TextFields):
         services = field.SupportedServiceNames
@@ -19,3 +31,52 @@ def freeze_fields(document, file_name):
             field.IsFixed = True
         elif FIELD + "FileName" in services and not field.IsFixed:
             field.dispose()
+
+
+def fit_to_page(document):
+    """A web page is as wide as it likes. On paper, what passes the margin is lost."""
+    page = document.StyleFamilies.getByName("PageStyles").getByName(document.CurrentController.ViewCursor.PageStyleName)
+    width = page.Width - page.LeftMargin - page.RightMargin
+    height = page.Height - page.TopMargin - page.BottomMargin
+    for table in document.TextTables:
+        if table.Width > width:
+            table.HoriOrient = FULL
+    for image in document.GraphicObjects:
+        excess = max(image.Width / width, image.Height / height)
+        if excess > 1:
+            image.Size = Size(int(image.Width / excess), int(image.Height / excess))
+
+
+def spell_out_heading_numbers(document):
+    """Pandoc drops them, though the text refers to them."""
+    headings = [
+        (block, block.ListLabelString)
+        for block in each(document.Text)
+        if block.supportsService("com.sun.star.text.Paragraph") and block.OutlineLevel > 0
+    ]
+    for heading, label in headings:
+        if label.strip():
+            document.Text.insertString(heading.Start, f"{label} ", False)
+
+
+def draw_objects(office, document, directory):
+    """Charts, embedded sheets and Windows metafiles become PNG, which browsers and readers can show."""
+    provider = office.create("com.sun.star.graphic.GraphicProvider")
+    url = Path(directory, "drawn.png").as_uri()
+
+    def as_png(graphic):
+        provider.storeGraphic(graphic, properties(URL=url, MimeType="image/png"))
+        return provider.queryGraphic(properties(URL=url))
+
+    for image in document.GraphicObjects:
+        graphic = image.Graphic
+        if graphic and not graphic.OriginURL and graphic.MimeType not in WEB_IMAGES:
+            image.Graphic = as_png(graphic) or graphic
+    for embedded in list(document.EmbeddedObjects):
+        if embedded.CLSID.upper() != FORMULA_CLASS and embedded.ReplacementGraphic and embedded.Anchor:
+            image = document.createInstance("com.sun.star.text.TextGraphicObject")
+            image.AnchorType = AS_CHARACTER
+            image.Graphic = as_png(embedded.ReplacementGraphic)
+            image.Size = embedded.Size
+            embedded.Anchor.Text.insertTextContent(embedded.Anchor.Start, image, False)
+            embedded.dispose()

@@ -1,0 +1,61 @@
+/** Converts between the formats that have structure but no layout. The filters in `pandoc/` run in this order. */
+import { join } from 'node:path';
+import type { Task } from '../engine.ts';
+import { run } from '../run.ts';
+import { damaged } from './failures.ts';
+
+const asset = (name: string): string => join(import.meta.dirname, 'pandoc', name);
+
+const FILTERS = ['raw-html.lua', 'metadata.lua', 'images.lua', 'fit-target.lua'];
+const MARKDOWN = 'gfm+footnotes';
+
+/**
+ * Without `raw_html`, the HTML reader fetches the page of an iframe. With `epub_html_exts`, a book loses its title
+ * page and the notes that stand in another chapter.
+ */
+const READERS = {
+  md: `${MARKDOWN}+yaml_metadata_block`,
+  html: 'html+raw_html',
+  epub: 'epub-epub_html_exts',
+  docx: 'docx',
+  txt: asset('text-reader.lua'),
+};
+
+const WRITERS = {
+  md: [`--to=${MARKDOWN}+tex_math_dollars`],
+  txt: ['--to=plain'],
+  html: ['--to=html5', '--mathml', `--template=${asset('page.template')}`],
+  epub: ['--to=epub3', '--mathml'],
+  docx: ['--to=docx'],
+};
+
+const YAML_ERROR = 64;
+
+export interface PandocFile {
+  path: string;
+  format: keyof typeof READERS;
+  /** A JSON file with the author and the like, where the reader would not find them. */
+  properties?: string;
+}
+
+export async function pandoc(task: Task, file: PandocFile, target: keyof typeof WRITERS): Promise<string> {
+  const output = join(task.directory, `written.${target}`);
+  const args = [
+    ...WRITERS[target],
+    ...FILTERS.map((name) => `--lua-filter=${asset(name)}`),
+    ...(file.properties ? [`--metadata-file=${file.properties}`] : []),
+    '--no-highlight',
+    '--wrap=none',
+    '--preserve-tabs',
+    `--output=${output}`,
+    file.path,
+  ];
+  const env = { SOURCE_FORMAT: file.format, PRESERVE_METADATA: String(task.preserveMetadata) };
+  const read = async (reader: string): Promise<number> =>
+    (await run(task, 'pandoc', [`--from=${reader}`, ...args], { env })).exitCode;
+  let exitCode = await read(READERS[file.format]);
+  // Text between two rules at the top only looks like front matter.
+  if (exitCode === YAML_ERROR && file.format === 'md') exitCode = await read(`${MARKDOWN}-yaml_metadata_block`);
+  if (exitCode !== 0) throw damaged(task);
+  return output;
+}
