@@ -15,6 +15,17 @@ export const ERROR_CODES = [
 ] as const;
 export type ErrorCode = (typeof ERROR_CODES)[number];
 
+/** Failures that more than one program reports. */
+export const INPUT_DELETED = {
+  code: 'input_deleted',
+  message: 'The input was deleted before its conversion.',
+} as const;
+export const TIMED_OUT = { code: 'timeout', message: 'The conversion took longer than this service allows.' } as const;
+export const OUT_OF_MEMORY = {
+  code: 'out_of_memory',
+  message: 'The conversion needs more memory than this service allows.',
+} as const;
+
 /** How much of the end of an engine's log is kept, in characters. */
 export const LOG_TAIL_LENGTH = 4000;
 
@@ -52,10 +63,15 @@ export const Assignment = z.object({
   heartbeatSeconds: z.number(),
   /** How long to keep trying an object store that is away. */
   patienceSeconds: z.number(),
+  /** Whether to ask for another assignment after completing this one. */
+  reusable: z.boolean(),
 });
 export type Assignment = z.infer<typeof Assignment>;
 
-/** The answer to `POST /assignment`, a long poll. */
+/** `POST /assignment`, a long poll. A worker that has served before is retired unless more comes soon. */
+export const Readiness = z.object({ hasServed: z.boolean() });
+export type Readiness = z.infer<typeof Readiness>;
+
 export const Orders = z.discriminatedUnion('action', [
   z.object({ action: z.literal('convert'), assignment: Assignment }),
   z.object({ action: z.literal('wait') }),

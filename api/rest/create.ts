@@ -1,0 +1,97 @@
+import { planConversion } from '../../core/catalog/plan.ts';
+import { newId } from '../../core/ids.ts';
+import { newConversion, type Order } from '../../core/records/conversions.ts';
+import { isUsable } from '../../core/records/files.ts';
+import type { FileRecord } from '../../core/records/types.ts';
+import type { Services } from '../services.ts';
+import { ApiError, notFound, toApiError } from './errors.ts';
+import type { Idempotency, Remember } from './idempotency.ts';
+import type { Call, Reply, Schemas } from './operation.ts';
+import type { Rates } from './rates.ts';
+import { TIERS } from './tiers.ts';
+
+type Item = Schemas['ConversionRequest'];
+type Creating = Services & { rates: Rates; idempotency: Idempotency };
+
+export async function createConversion(services: Creating, call: Call<Item>): Promise<Reply<Schemas['Conversion']>> {
+  const body = await services.idempotency.once(call, async (remember) => {
+    const order = toOrder(call, call.body, await findInputs(services, call, [call.body]));
+    const { pair, preset, options } = order.plan;
+    const answer: Schemas['Conversion'] = {
+      id: order.id,
+      status: 'queued',
+      worker_type: pair.worker,
+      target_format: pair.target,
+      preset: { id: preset.id, params: preset.params },
+      options,
+    };
+    await accept(services, call, [order], remember(answer));
+    return answer;
+  });
+  return { status: 202, body };
+}
+
+export async function createBulk(
+  services: Creating,
+  call: Call<Schemas['BulkRequest']>,
+): Promise<Reply<Schemas['Bulk']>> {
+  const body = await services.idempotency.once(call, async (remember) => {
+    const { items } = call.body;
+    checkBulkSize(call, items.length);
+    const files = await findInputs(services, call, items);
+    const bulkId = newId('bulk');
+    const orders = items.map((item, index) => ({ ...atIndex(index, () => toOrder(call, item, files)), bulkId }));
+    const answer: Schemas['Bulk'] = {
+      bulk_id: bulkId,
+      total: orders.length,
+      items: orders.map(({ id, file, plan }) => ({
+        conversion_id: id,
+        input_file_id: file._id,
+        target_format: plan.pair.target,
+      })),
+    };
+    await accept(services, call, orders, remember(answer));
+    return answer;
+  });
+  return { status: 202, body };
+}
+
+function checkBulkSize({ caller: { account } }: Call, size: number): void {
+  const { bulkMax } = TIERS[account.tier];
+  if (bulkMax === 0) throw new ApiError('forbidden', 'Bulk conversion needs the Pro or Max tier.');
+  if (size > bulkMax) {
+    const message = `items holds ${size} conversions, and the ${account.tier} tier allows ${bulkMax}.`;
+    throw new ApiError('bulk_too_large', message, { details: { field: 'items', max_items: bulkMax } });
+  }
+}
+
+function findInputs({ database }: Services, { caller }: Call, items: Item[]): Promise<FileRecord[]> {
+  const ids = items.map((item) => item.input_file_id);
+  return database.files.find({ _id: { $in: ids }, accountId: caller.account._id }).toArray();
+}
+
+function toOrder({ caller: { account }, requestId }: Call, item: Item, files: FileRecord[]): Order {
+  const file = files.find((candidate) => candidate._id === item.input_file_id);
+  if (!isUsable(file)) throw notFound('finalized file', item.input_file_id);
+  const { preserve_metadata: preserveMetadata = false, target_format: target, preset, options } = item;
+  const free = account.tier === 'free';
+  const plan = planConversion({ sourceMime: file.mime, target, preset: preset.id, options, preserveMetadata, free });
+  return { id: newId('conversion'), account, file, plan, preserveMetadata, requestId };
+}
+
+function atIndex(index: number, build: () => Order): Order {
+  try {
+    return build();
+  } catch (error) {
+    const { code, message, details } = toApiError(error);
+    if (code === 'internal_error') throw error;
+    throw new ApiError(code, `items[${index}]: ${message}`, { details: { ...details, index } });
+  }
+}
+
+function accept(services: Creating, call: Call, orders: Order[], alongside: ReturnType<Remember>): Promise<void> {
+  const records = orders.map((order) => newConversion(order, services.keyring));
+  return services.rates.chargeConversions(call.caller, records.length, () =>
+    services.intake.accept(records, alongside),
+  );
+}

@@ -1,0 +1,76 @@
+import { Refusal } from '../../core/catalog/plan.ts';
+import { absentServer } from '../../core/unavailable.ts';
+import type { components } from '../openapi.generated.ts';
+
+type Code = components['schemas']['ErrorCode'];
+
+const STATUS_OF: Record<Code, number> = {
+  invalid_request: 400,
+  unsupported_pair: 400,
+  unknown_preset: 400,
+  unknown_option: 400,
+  not_applicable: 400,
+  invalid_value: 400,
+  bulk_too_large: 400,
+  upload_missing: 400,
+  not_ready: 400,
+  not_cancellable: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  pro_option: 403,
+  not_found: 404,
+  method_not_allowed: 405,
+  idempotency_conflict: 409,
+  output_expired: 410,
+  file_too_large: 413,
+  request_too_large: 413,
+  mime_mismatch: 422,
+  malware_detected: 422,
+  unscannable: 422,
+  rate_limited: 429,
+  conversion_rate_limited: 429,
+  daily_limit_reached: 429,
+  internal_error: 500,
+  unavailable: 503,
+};
+
+interface Extras {
+  details?: Record<string, unknown>;
+  headers?: Record<string, string>;
+}
+
+/** An answer for the client. Its message never holds a secret. */
+export class ApiError extends Error {
+  readonly code: Code;
+  readonly status: number;
+  readonly details: Extras['details'];
+  readonly headers: Extras['headers'];
+
+  constructor(code: Code, message: string, { details, headers }: Extras = {}) {
+    super(message);
+    this.code = code;
+    this.status = STATUS_OF[code];
+    this.details = details;
+    this.headers = headers;
+  }
+}
+
+export function unavailable(what: string): ApiError {
+  return new ApiError('unavailable', `${what} is unavailable. Repeat the call.`, { headers: { 'Retry-After': '2' } });
+}
+
+export function notFound(kind: string, id: string): ApiError {
+  return new ApiError('not_found', `This account has no ${kind} with the id ${quote(id)}.`);
+}
+
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
+}
+
+export function toApiError(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  if (error instanceof Refusal) return new ApiError(error.code, error.message, { details: { field: error.field } });
+  const server = absentServer(error);
+  if (server) return unavailable(server);
+  return new ApiError('internal_error', 'Something went wrong on our side. Give the operator the X-Request-Id.');
+}

@@ -1,0 +1,61 @@
+import { hash } from 'node:crypto';
+import type { ClientSession } from 'mongodb';
+import { isDuplicate } from '../../core/records/database.ts';
+import { SCHEMA_VERSION } from '../../core/records/types.ts';
+import { plusSeconds } from '../../core/time.ts';
+import type { Services } from '../services.ts';
+import { ApiError } from './errors.ts';
+import type { Call } from './operation.ts';
+import { Turns } from './turns.ts';
+
+const LIFETIME_SECONDS = 24 * 3600;
+
+/** Gives the write that stores an answer, to go in the transaction that creates the records. */
+export type Remember = (answer: unknown) => ((session: ClientSession) => Promise<unknown>) | undefined;
+
+export class Idempotency {
+  readonly #services: Services;
+  readonly #turns = new Turns();
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  /** Runs `create`, unless the call's key has an answer already. */
+  once<Answer>(call: Call, create: (remember: Remember) => Promise<Answer>): Promise<Answer> {
+    if (call.idempotencyKey === undefined) return create(() => undefined);
+    const { database, keyring } = this.#services;
+    const accountId = call.caller.account._id;
+    const _id = `${accountId}:${hash('sha256', call.idempotencyKey)}`;
+    const request = JSON.stringify(call.body, sortKeys);
+    const remember: Remember = (answer) => (session) => {
+      const row = { fingerprint: keyring.fingerprint(request), answer: JSON.stringify(answer) };
+      const expiresAt = plusSeconds(new Date(), LIFETIME_SECONDS);
+      return database.idempotency.insertOne({ _id, schema: SCHEMA_VERSION, accountId, ...row, expiresAt }, { session });
+    };
+
+    return this.#turns.take(_id, async () => {
+      try {
+        return (await this.#recall<Answer>(_id, request)) ?? (await create(remember));
+      } catch (error) {
+        // Another replica got the same call at the same moment.
+        const first = isDuplicate(error) ? await this.#recall<Answer>(_id, request) : undefined;
+        if (first) return first;
+        throw error;
+      }
+    });
+  }
+
+  async #recall<Answer>(_id: string, request: string): Promise<Answer | undefined> {
+    const row = await this.#services.database.idempotency.findOne({ _id });
+    if (!row) return undefined;
+    if (this.#services.keyring.matches(request, row.fingerprint)) return JSON.parse(row.answer) as Answer;
+    throw new ApiError('idempotency_conflict', 'This Idempotency-Key came with another body in the last 24 hours.');
+  }
+}
+
+/** The order of an object's keys makes no other request. */
+function sortKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}

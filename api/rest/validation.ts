@@ -1,0 +1,49 @@
+/** Turns a schema's complaint into a message that names the field, what came and what is allowed. */
+import type { Context } from 'openapi-backend';
+import { ApiError, quote } from './errors.ts';
+
+type Complaint = NonNullable<Context['validation']['errors']>[number];
+
+export function invalidRequest({ validation, request }: Context): ApiError {
+  const complaint = validation.errors?.[0];
+  if (!complaint) return new ApiError('invalid_request', 'The request does not fit the schema.');
+  const [place = '', ...path] = complaint.instancePath.split('/').slice(1).map(unescapePointer);
+  const roots: Record<string, unknown> = { requestBody: request.body, query: request.query, headers: request.headers };
+  const value = path.reduce((parent, key) => (parent as Record<string, unknown> | undefined)?.[key], roots[place]);
+  const { missingProperty, additionalProperty } = complaint.params as Record<string, string | undefined>;
+  const extra = missingProperty ?? additionalProperty;
+  const field = nameOf(extra && extra !== 'requestBody' ? [...path, extra] : path);
+  const index = path[0] === 'items' && path[1] ? { index: Number(path[1]) } : {};
+  const message = `${field || 'The body'} ${faultOf(complaint, value, path.at(-2) === 'options')}.`;
+  return new ApiError('invalid_request', message, { details: { field: field || undefined, ...index } });
+}
+
+function faultOf({ keyword, message, params, instancePath }: Complaint, value: unknown, isOption: boolean): string {
+  if (isOption) return `must be a string, a number or a boolean, not ${kindOf(value)}`;
+  if (keyword === 'required') return instancePath ? 'is required' : 'must be a JSON object';
+  if (keyword === 'additionalProperties') return 'is not a field of this request; /openapi.json lists the fields';
+  if (keyword === 'pattern') return `must be a MIME type such as "image/png", not ${quote(String(value))}`;
+  // Text in the place of an object may be a whole request, with its password.
+  const expectsStructure = keyword === 'type' && ['object', 'array'].includes(String(params.type));
+  return `${message ?? 'is invalid'}, not ${expectsStructure ? kindOf(value) : show(value)}`;
+}
+
+function show(value: unknown): string {
+  if (typeof value === 'string') return quote(value);
+  return typeof value === 'number' || typeof value === 'boolean' ? String(value) : kindOf(value);
+}
+
+function kindOf(value: unknown): string {
+  if (value === null) return 'null';
+  if (Array.isArray(value)) return `an array of ${value.length}`;
+  return typeof value === 'object' ? 'an object' : `a ${typeof value}`;
+}
+
+function nameOf(path: string[]): string {
+  const parts = path.map((key) => (/^\d+$/.test(key) ? `[${key}]` : `.${key.slice(0, 60)}`));
+  return parts.join('').replace(/^\./, '');
+}
+
+function unescapePointer(key: string): string {
+  return key.replaceAll('~1', '/').replaceAll('~0', '~');
+}

@@ -1,0 +1,26 @@
+import type { Registry } from 'prom-client';
+import type { Kube } from '../core/kube/client.ts';
+import type { ObjectStore } from '../core/object-store.ts';
+import type { Logger } from '../core/program.ts';
+import type { Database } from '../core/records/database.ts';
+import type { ConversionFeed } from '../core/records/feed.ts';
+import type { Keyring } from '../core/sealing.ts';
+import type { ApiSettings } from '../core/settings.ts';
+import type { Intake } from './intake.ts';
+import type { Scanner } from './scanner.ts';
+
+/** What the REST facade and the admin port are both given. */
+export interface Services {
+  settings: ApiSettings;
+  log: Logger;
+  database: Database;
+  feed: ConversionFeed;
+  store: ObjectStore;
+  kube: Kube;
+  keyring: Keyring;
+  scanner: Scanner;
+  intake: Intake;
+  registry: Registry;
+  /** Aborts on SIGTERM, so that long polls and subscriptions end. */
+  draining: AbortSignal;
+}

@@ -1,0 +1,36 @@
+import { API_VERSION, type Conversion, LABELS } from '../../crds/types.ts';
+import type { ConversionRecord } from '../records/types.ts';
+
+export function labelsOf(record: ConversionRecord): Record<string, string> {
+  return {
+    [LABELS.conversion]: record._id,
+    [LABELS.account]: record.accountId,
+    [LABELS.workerType]: record.workerType,
+    ...(record.bulkId && { [LABELS.bulk]: record.bulkId }),
+  };
+}
+
+/** The resource of a record. `options` holds no password, so neither does this. */
+export function resourceFor(record: ConversionRecord): object {
+  return {
+    apiVersion: API_VERSION,
+    kind: 'Conversion',
+    metadata: { name: record._id, labels: labelsOf(record) },
+    spec: {
+      inputFileId: record.input.fileId,
+      targetFormat: record.target,
+      preset: record.preset,
+      options: Object.fromEntries(Object.entries(record.options).map(([key, value]) => [key, String(value)])),
+      preserveMetadata: record.preserveMetadata,
+    },
+  };
+}
+
+/** Ours are named by the id in their label. A copy under another name is as good as written by hand. */
+export function isHandWritten({ metadata }: Conversion): boolean {
+  return metadata.labels?.[LABELS.conversion] !== metadata.name;
+}
+
+export function conversionIdOf(resource: Conversion): string {
+  return isHandWritten(resource) ? resource.metadata.uid : resource.metadata.name;
+}

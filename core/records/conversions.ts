@@ -1,0 +1,72 @@
+import type { ClientSession } from 'mongodb';
+import type { Plan } from '../catalog/plan.ts';
+import type { Keyring } from '../sealing.ts';
+import type { Database } from './database.ts';
+import { factsOf } from './files.ts';
+import { apply, type ConversionEvent } from './lifecycle.ts';
+import { type Account, type ConversionRecord, type ReadyFile, SCHEMA_VERSION } from './types.ts';
+
+export interface Order extends Pick<ConversionRecord, 'requestId' | 'preserveMetadata' | 'bulkId' | 'retryOf'> {
+  id: string;
+  account: Account;
+  file: ReadyFile;
+  plan: Plan;
+}
+
+export function newConversion({ id, account, file, plan, ...rest }: Order, keyring: Keyring): ConversionRecord {
+  const hasPassword = Object.keys(plan.secrets).length > 0;
+  return {
+    _id: id,
+    schema: SCHEMA_VERSION,
+    rev: 1,
+    accountId: account._id,
+    tier: account.tier,
+    ...rest,
+    workerType: plan.pair.worker,
+    input: factsOf(file),
+    target: plan.pair.target,
+    preset: plan.preset.id,
+    options: plan.options,
+    hasPassword,
+    sealed: hasPassword ? keyring.seal(plan.secrets, id) : undefined,
+    status: 'queued',
+    active: true,
+    progress: 0,
+    backlog: false,
+    falseStarts: 0,
+    attempts: [],
+    queuedAt: new Date(),
+  };
+}
+
+/** One compare-and-set. Gives the record after the event, or nothing if someone else has written it since. */
+export async function tryChange(
+  database: Database,
+  record: ConversionRecord,
+  event: ConversionEvent,
+  session?: ClientSession,
+): Promise<ConversionRecord | undefined> {
+  const next = apply(record, event, new Date());
+  if (next === record) return record;
+  const { matchedCount } = await database.conversions.replaceOne({ _id: record._id, rev: record.rev }, next, {
+    session,
+  });
+  return matchedCount === 1 ? next : undefined;
+}
+
+/** Applies an event to whatever the record has become. Gives nothing if the record is gone. */
+export async function change(
+  database: Database,
+  known: ConversionRecord,
+  event: ConversionEvent,
+): Promise<ConversionRecord | undefined> {
+  for (
+    let record: ConversionRecord | null = known;
+    record;
+    record = await database.conversions.findOne({ _id: known._id })
+  ) {
+    const changed = await tryChange(database, record, event);
+    if (changed) return changed;
+  }
+  return undefined;
+}

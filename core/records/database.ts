@@ -1,0 +1,101 @@
+import { type Collection, type Db, type IndexDescription, MongoClient, MongoServerError } from 'mongodb';
+import { type SharedSettings, StartupError } from '../settings.ts';
+import {
+  type Account,
+  type ApiKey,
+  type AuditEntry,
+  type ConversionRecord,
+  type FileRecord,
+  type IdempotencyRow,
+  SCHEMA_VERSION,
+} from './types.ts';
+
+interface Collections {
+  accounts: Collection<Account>;
+  apiKeys: Collection<ApiKey>;
+  files: Collection<FileRecord>;
+  conversions: Collection<ConversionRecord>;
+  idempotency: Collection<IdempotencyRow>;
+  audit: Collection<AuditEntry>;
+}
+
+export interface Database extends Collections {
+  client: MongoClient;
+  db: Db;
+}
+
+/** Bounds every operation, so that a caller hears of an outage within 10 seconds. */
+const OPERATION_TIMEOUT_MS = 6000;
+
+const unfinished = { partialFilterExpression: { active: true } };
+const newestFirst = { queuedAt: -1, _id: -1 } as const;
+
+const INDEXES: Record<keyof Collections, IndexDescription[]> = {
+  accounts: [],
+  apiKeys: [{ key: { hash: 1 }, unique: true }, { key: { accountId: 1 } }],
+  files: [{ key: { sweepAt: 1 } }, { key: { accountId: 1, _id: -1 } }],
+  conversions: [
+    { key: { active: 1, backlog: 1, accountId: 1, workerType: 1 }, ...unfinished },
+    { key: { 'input.fileId': 1 }, ...unfinished },
+    // A Job holds one unfinished conversion at a time, however many leaders there are.
+    { key: { 'job.name': 1 }, unique: true, partialFilterExpression: { active: true, 'job.name': { $exists: true } } },
+    { key: { finishedAt: 1 }, sparse: true },
+    { key: newestFirst },
+    { key: { accountId: 1, ...newestFirst } },
+  ],
+  idempotency: [{ key: { expiresAt: 1 }, expireAfterSeconds: 0 }, { key: { accountId: 1 } }],
+  audit: [{ key: { accountId: 1, _id: -1 } }],
+};
+
+/** Connects on first use, and again after an outage. */
+export function openDatabase(settings: Pick<SharedSettings, 'mongodbUrl' | 'mongodbDatabase'>): Database {
+  const client = new MongoClient(settings.mongodbUrl, {
+    appName: 'remold',
+    timeoutMS: OPERATION_TIMEOUT_MS,
+    serverSelectionTimeoutMS: OPERATION_TIMEOUT_MS,
+    // Nobody is told of a write that a failover could take back.
+    writeConcern: { w: 'majority' },
+    readConcern: { level: 'majority' },
+    readPreference: 'primary',
+    ignoreUndefined: true,
+  });
+  const inUrl = /^[^/]+\/\/[^/]+\/[^?]/.test(settings.mongodbUrl);
+  const db = client.db(settings.mongodbDatabase ?? (inUrl ? undefined : 'remold'));
+  return {
+    client,
+    db,
+    accounts: db.collection('accounts'),
+    apiKeys: db.collection('apiKeys'),
+    files: db.collection('files'),
+    conversions: db.collection('conversions'),
+    idempotency: db.collection('idempotency'),
+    audit: db.collection('audit'),
+  };
+}
+
+/** Refuses a database that this version cannot use, and makes the indexes. Safe to repeat. */
+export async function prepareDatabase(database: Database): Promise<void> {
+  await database.client.connect();
+  const hello = await database.db.command({ hello: 1 });
+  if (!hello.setName && hello.msg !== 'isdbgrid') {
+    throw new StartupError('REMOLD_MONGODB_URL must name a replica set, even of one member: Remold uses transactions.');
+  }
+  const stored = await database.db
+    .collection<{ _id: string; version: number }>('meta')
+    .findOneAndUpdate({ _id: 'schema' }, { $setOnInsert: { version: SCHEMA_VERSION } }, { upsert: true });
+  if (stored && stored.version > SCHEMA_VERSION) {
+    throw new StartupError(
+      `The database has schema version ${stored.version}, and this Remold knows only up to ${SCHEMA_VERSION}. ` +
+        'Run a newer Remold, or restore a backup from before the upgrade.',
+    );
+  }
+  const wanted = Object.entries(INDEXES).filter(([, indexes]) => indexes.length > 0);
+  // An index over many records takes as long as it takes.
+  await Promise.all(
+    wanted.map(([name, indexes]) => database.db.collection(name).createIndexes(indexes, { timeoutMS: 0 })),
+  );
+}
+
+export function isDuplicate(error: unknown): boolean {
+  return error instanceof MongoServerError && error.code === 11_000;
+}

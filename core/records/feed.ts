@@ -1,0 +1,51 @@
+import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Timestamp } from 'mongodb';
+import type { Logger } from '../program.ts';
+import type { Database } from './database.ts';
+import type { ConversionRecord } from './types.ts';
+
+interface FeedEvents {
+  /** A record was written. The same or an older state may come again: compare `rev`. */
+  record: [ConversionRecord];
+  removed: [id: string];
+  /** The stream has started, or started again. Whatever was written before now may have been missed. */
+  gap: [];
+}
+
+/** The one change stream of a process, over the conversions. */
+export class ConversionFeed extends EventEmitter<FeedEvents> {
+  /** Runs until the signal aborts, through any outage. */
+  async follow(database: Database, log: Logger, signal: AbortSignal): Promise<void> {
+    this.setMaxListeners(0);
+    while (!signal.aborted) {
+      try {
+        await this.#stream(database, signal);
+      } catch (error) {
+        if (!signal.aborted) log.warn({ err: error }, 'the change stream broke');
+        await sleep(500);
+      }
+    }
+  }
+
+  async #stream(database: Database, signal: AbortSignal): Promise<void> {
+    // A majority read gives a time that later majority reads include, so nothing falls between them and the stream.
+    const { operationTime } = await database.db.command({ find: 'meta', limit: 1, readConcern: { level: 'majority' } });
+    const stream = database.conversions.watch([], {
+      startAtOperationTime: operationTime as Timestamp,
+      fullDocument: 'updateLookup',
+      maxAwaitTimeMS: 2000,
+    });
+    try {
+      this.emit('gap');
+      while (!signal.aborted) {
+        const event = await stream.tryNext();
+        if (event?.operationType === 'invalidate') return;
+        if (event?.operationType === 'delete') this.emit('removed', event.documentKey._id);
+        if (event && 'fullDocument' in event && event.fullDocument) this.emit('record', event.fullDocument);
+      }
+    } finally {
+      stream.close().catch(() => {});
+    }
+  }
+}

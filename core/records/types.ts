@@ -1,0 +1,190 @@
+/** The documents in MongoDB. Released ones must stay readable: add optional fields, or raise `SCHEMA_VERSION`. */
+import type { FormatName } from '../catalog/formats.ts';
+import type { Params, WorkerType } from '../catalog/types.ts';
+import type { Keyed } from '../sealing.ts';
+import type { ErrorCode } from '../worker-protocol.ts';
+
+export const SCHEMA_VERSION = 1;
+
+interface Stored {
+  _id: string;
+  schema: number;
+}
+
+export type Tier = 'free' | 'pro' | 'max';
+
+export interface Account extends Stored {
+  name: string;
+  tier: Tier;
+  createdAt: Date;
+}
+
+export const SCOPES = ['files:write', 'files:delete', 'convert:write'] as const;
+export type Scope = (typeof SCOPES)[number];
+
+export interface ApiKey extends Stored {
+  accountId: string;
+  name: string;
+  /** The SHA-256 of the secret, in hexadecimal. */
+  hash: string;
+  /** The secret's first characters, by which its owner can tell it from others. */
+  prefix: string;
+  scopes: Scope[];
+  requestsPerMinute?: number;
+  conversionsPerMinute?: number;
+  createdAt: Date;
+  revokedAt?: Date;
+}
+
+/** Written before an object's address is signed, and kept until nothing can arrive at that address any more. */
+interface FileBase extends Stored {
+  accountId: string;
+  key: string;
+  name: string;
+  mime: string;
+  size: number;
+  /** The conversion that it is the output of. */
+  conversionId?: string;
+  /** When the last upload to its address must have ended. */
+  keepUntil: Date;
+  /** When the sweep next looks at it. */
+  sweepAt: Date;
+}
+
+export interface ReadyFile extends FileBase {
+  state: 'ready';
+  sha256: string;
+  createdAt: Date;
+  expiresAt: Date;
+}
+
+export type FileRecord = ReadyFile | (FileBase & { state: 'reserved' | 'deleted' });
+
+export const STATUSES = ['queued', 'scanning', 'processing', 'completed', 'failed', 'cancelled'] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const WAITING_REASONS = [
+  'PENDING',
+  'BACKLOG',
+  'PAUSED',
+  'NO_FREE_SLOT',
+  'BACK_OFF',
+  'CLASS_MISSING',
+  'JOB_REFUSED',
+  'STARTING',
+  'UNSCHEDULABLE',
+  'IMAGE_PULL',
+] as const;
+
+export interface Waiting {
+  reason: (typeof WAITING_REASONS)[number];
+  message: string;
+}
+
+/** A copy of what a conversion needs to know of a file, as it outlives the file's record. */
+export interface FileFacts {
+  fileId: string;
+  key: string;
+  name: string;
+  mime: string;
+  size: number;
+  sha256: string;
+}
+
+/** The Job that holds a conversion's slot. */
+export interface Binding {
+  name: string;
+  origin: 'new' | 'standby' | 'reused';
+  /** 1 for the first conversion that this Job serves. */
+  ordinal: number;
+  /** Whether the Job may stay for another conversion. */
+  reusable: boolean;
+  timeoutSeconds: number;
+  boundAt: Date;
+}
+
+export interface WorkerPod {
+  name: string;
+  uid: string;
+  node?: string;
+}
+
+/** It counts from when a worker takes it. */
+export interface Attempt {
+  number: number;
+  jobName: string;
+  pod: WorkerPod;
+  outputFileId: string;
+  startedAt: Date;
+  deadline: Date;
+  heartbeatAt: Date;
+  finishedAt?: Date;
+  outcome?: 'completed' | 'failed' | 'cancelled' | 'lost';
+  /** For operators alone, like `log`: why it was lost or failed. */
+  reason?: string;
+  log?: string;
+}
+
+export interface ConversionRecord extends Stored {
+  /** Rises with every write, which is a compare-and-set on it. */
+  rev: number;
+  accountId: string;
+  /** The account's tier when it asked. */
+  tier: Tier;
+  requestId: string;
+  bulkId?: string;
+  retryOf?: string;
+
+  workerType: WorkerType;
+  input: FileFacts;
+  target: FormatName;
+  preset: string;
+  /** As they were sent, less the passwords. */
+  options: Params;
+  preserveMetadata: boolean;
+  /** Stays true when `sealed` is dropped, so that a retry knows that it lacks something. */
+  hasPassword: boolean;
+  sealed?: Keyed;
+
+  status: Status;
+  /** Whether the status is not terminal. Partial indexes need it as a field. */
+  active: boolean;
+  progress: number;
+  /** Waits in MongoDB alone, until there is room for its resource. */
+  backlog: boolean;
+  resource?: { name: string; uid: string; namespaceUid: string };
+  /** Absent while it waits for a slot. A finished conversion keeps its last. */
+  job?: Binding;
+  /** Jobs that ended before their worker took the conversion. They cost no attempt. */
+  falseStarts: number;
+  attempts: Attempt[];
+  waiting?: Waiting;
+  /** The end of a back-off. */
+  notBefore?: Date;
+
+  queuedAt: Date;
+  startedAt?: Date;
+  finishedAt?: Date;
+  /** Deleting the file moves `expiresAt` to that moment. */
+  output?: FileFacts & { expiresAt: Date };
+  error?: { code: ErrorCode; message: string };
+}
+
+export interface IdempotencyRow extends Stored {
+  accountId: string;
+  fingerprint: Keyed;
+  /** The body of the 202, as JSON. */
+  answer: string;
+  expiresAt: Date;
+}
+
+export interface AuditEntry extends Stored {
+  at: Date;
+  action: string;
+  /** `admin`, or the id of an API key. */
+  actor: string;
+  accountId?: string;
+  /** The id or name of what was acted on. */
+  subject: string;
+  details: Record<string, unknown>;
+}
