@@ -29,5 +29,7 @@ labels: {{- include "remold.labels" . | nindent 2 }}
 {{- end }}
 
 {{- define "remold.pullSecrets" -}}
-imagePullSecrets: [{{ range .Values.image.pullSecrets }}{ name: {{ quote . }} }, {{ end }}]
+{{- with .Values.image.pullSecrets -}}
+imagePullSecrets: [{{ range . }}{ name: {{ quote . }} }, {{ end }}]
+{{- end }}
 {{- end }}

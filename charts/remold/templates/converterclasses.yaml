@@ -1,6 +1,7 @@
 {{- /* spec.paused is the operator's. As the chart never renders it, no upgrade resumes a paused class. */}}
 {{- range $type, $own := .Values.converters }}
 {{- $base := dict "image" (include "remold.image" (list $ (print "converter-" $type))) "imagePullPolicy" $.Values.image.pullPolicy }}
+{{- $_ := set $base "caConfigMap" $.Values.trust.caConfigMap }}
 {{- $spec := mergeOverwrite $base (deepCopy $.Values.converterDefaults) (deepCopy $own) }}
 ---
 apiVersion: remold.dev/v1alpha1

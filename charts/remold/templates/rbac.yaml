@@ -18,7 +18,10 @@ subjects:
 ---
 apiVersion: v1
 kind: ServiceAccount
-metadata: {{- include "remold.metadata" (list $ "worker") | nindent 2 }}
+metadata:
+  name: {{ quote .Values.settings.workerServiceAccount }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "remold.labels" (list $ "worker") | nindent 4 }}
 automountServiceAccountToken: false
 ---
 apiVersion: rbac.authorization.k8s.io/v1

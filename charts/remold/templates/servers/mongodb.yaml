@@ -1,0 +1,37 @@
+{{- define "remold.mongodb.pod" -}}
+terminationGracePeriodSeconds: 60
+containers:
+  - name: mongodb
+    image: {{ quote .Values.mongodb.image }}
+    # A replica set with passwords needs a key file. With one member, nobody else has to know it.
+    command:
+      - sh
+      - -ec
+      - |
+        (umask 077 && head -c 48 /dev/urandom | base64 >/tmp/keyfile)
+        exec mongod --dbpath /data/db --bind_ip_all --replSet remold --keyFile /tmp/keyfile --quiet \
+          --setParameter shutdownTimeoutMillisForSignaledShutdown=0
+    env:
+      - { name: HOME, value: /tmp }
+      - name: MONGODB_PASSWORD
+        {{ include "remold.secret" (list . "mongodbPassword") }}
+    ports: [{ name: mongodb, containerPort: 27017 }]
+    # Only a client on localhost may set up an empty server, and a startup probe runs until it has succeeded once.
+    startupProbe:
+      exec: { command: [mongosh, --quiet, --norc, --file, /etc/remold/set-up.js] }
+      periodSeconds: 3
+      timeoutSeconds: 120
+      failureThreshold: 400
+    {{- include "remold.server.liveness" 27017 | nindent 4 }}
+    resources: {{- toYaml .Values.mongodb.resources | nindent 6 }}
+    {{- include "remold.containerSecurity" . | nindent 4 }}
+    volumeMounts:
+      - { name: data, mountPath: /data/db }
+      - { name: tmp, mountPath: /tmp }
+      - { name: config, mountPath: /etc/remold }
+{{- end }}
+
+{{- if .Values.mongodb.enabled }}
+{{- $config := dict "set-up.js" (.Files.Get "files/set-up-mongodb.js") }}
+{{- include "remold.server" (dict "root" . "name" "mongodb" "port" 27017 "config" $config "pod" (include "remold.mongodb.pod" .)) }}
+{{- end }}
