@@ -5,13 +5,19 @@ tools = prefix=$$(cli/toolchain.sh) && export PATH="$$prefix/bin:$(CURDIR)/node_
 # TypeScript 7 checks the types. Version 5 is installed beside it for the code generators, which need its API.
 tsc = node node_modules/typescript-native/bin/tsc
 
-.PHONY: help lint format test
+.PHONY: help up down lint format test
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 node_modules/.package-lock.json: package-lock.json
 	@$(tools) npm ci --ignore-scripts --no-audit
+
+up: node_modules/.package-lock.json ## Start Remold on this machine, installing what it needs
+	@$(tools) node cli/stack/make.ts up
+
+down: ## Stop it, and keep its data
+	@$(tools) node cli/stack/make.ts down
 
 lint: node_modules/.package-lock.json ## Check format, lint rules and types
 	@$(tools) prettier --check --log-level warn . && oxlint --type-aware && $(tsc)
@@ -20,4 +26,5 @@ format: node_modules/.package-lock.json ## Format every file
 	@$(tools) prettier --write --log-level warn .
 
 test: lint ## Run the linter and all tests
+	@$(tools) node cli/stack/make.ts test-packages
 	@$(tools) tap

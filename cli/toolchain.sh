@@ -5,12 +5,62 @@ set -eu
 
 packages='nodejs=24.16.0 kubernetes-server=1.34.3 kubernetes-client=1.34.3 kubernetes-helm=4.2.0 etcd=3.4.16
   mongodb=8.0.23 valkey-server=9.0.3 seaweedfs=4.09 actionlint=1.7.12'
+micromamba_release=2.3.3-0
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/remold
 prefix=$cache/tools-$(echo "$packages" | cksum | cut -d' ' -f1)
 
-if [ ! -e "$prefix/.complete" ]; then
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+has() {
+  command -v "$1" >/dev/null
+}
+
+download() {
+  if has curl; then
+    curl --fail --location --progress-bar --connect-timeout 20 --retry 2 --output "$2" "$1"
+  elif has wget; then
+    wget --timeout=20 --tries=3 --output-document="$2" "$1"
+  else
+    fail 'Neither curl nor wget is installed. Install one: sudo apt-get install curl'
+  fi
+}
+
+fetch_micromamba() {
+  case $(uname -sm) in
+  'Linux x86_64') platform=linux-64 ;;
+  'Linux aarch64') platform=linux-aarch64 ;;
+  *) fail "Install micromamba, mamba or conda first: none is fetched for $(uname -sm)." ;;
+  esac
+  url=https://github.com/mamba-org/micromamba-releases/releases/download/$micromamba_release/micromamba-$platform
+  echo "Fetching $url"
+  download "$url" "$1.part" || fail 'micromamba could not be fetched. Install micromamba, mamba or conda, and try again.'
+  chmod +x "$1.part"
+  mv "$1.part" "$1"
+}
+
+install_tools() {
+  mkdir -p "$cache"
+  if has flock; then
+    exec 9>"$cache/install.lock"
+    flock -n 9 || { echo 'Waiting for another installation of the tools' && flock 9; }
+    [ ! -e "$prefix/.complete" ] || return 0
+  fi
+  client=$(command -v micromamba || command -v mamba || command -v conda) || {
+    client=$cache/micromamba-$micromamba_release/micromamba
+    export MAMBA_ROOT_PREFIX="$cache/mamba"
+    [ -x "$client" ] || { mkdir -p "${client%/*}" && fetch_micromamba "$client"; }
+  }
+  echo "Installing Node 24, the servers and the Kubernetes tools in $prefix (about 2 GB, once)"
+  # Whatever lies here is the rest of an installation that was cut short.
+  rm -rf "$prefix"
   # shellcheck disable=SC2086
-  micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge $packages >&2
+  "$client" create --yes --prefix "$prefix" --override-channels --channel conda-forge $packages ||
+    fail "${client##*/} could not install the tools from conda-forge. Mend what it says above, and try again."
   touch "$prefix/.complete"
-fi
+}
+
+[ -e "$prefix/.complete" ] || install_tools >&2
 echo "$prefix"

@@ -1,0 +1,29 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { canonical } from './home.ts';
+import { end, endMarked, findMarked, POD_MARKS } from './processes.ts';
+import { markOf, SUPERVISOR } from './programs.ts';
+
+const SUPERVISOR_GRACE_MS = 20_000;
+const GRACE_MS = 3000;
+
+/** Ends every process of a stack and keeps its data. Says whether anything ran. */
+export async function down(path: string): Promise<boolean> {
+  const home = canonical(path);
+  const ran = findMarked(join(home, 'run')).length + findMarked(join(home, 'pods'), POD_MARKS).length > 0;
+  // The supervisor ends its programs itself, unless it is dead or stuck.
+  await endMarked(markOf(home, SUPERVISOR), { graceMs: SUPERVISOR_GRACE_MS });
+  if (ran) await endPrograms(home);
+  return ran;
+}
+
+export async function endPrograms(home: string): Promise<void> {
+  const pidsOf = (...names: string[]): number[] => names.flatMap((name) => findMarked(markOf(home, name)));
+  // These go while the servers still answer: the API finishes its calls, and the controller gives up its Lease.
+  await end(pidsOf('api', 'controller', 'pod-runner'), GRACE_MS);
+  await endMarked(join(home, 'pods'), { variables: POD_MARKS });
+  // These hold no state, and would wait for their watches to close.
+  await end(pidsOf('kube-controller-manager', 'kube-apiserver'));
+  await endMarked(join(home, 'run'), { graceMs: GRACE_MS });
+  for (const folder of ['run', 'pods']) rmSync(join(home, folder), { recursive: true, force: true });
+}

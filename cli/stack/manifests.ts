@@ -1,0 +1,84 @@
+/** What the stack installs in Kubernetes: the definitions, and the chart's RBAC rules and classes. */
+import { execFile } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { parseAllDocuments } from 'yaml';
+import type { ConverterClassSpec } from '../../crds/types.ts';
+import { NAMESPACE, PACKAGE_ROOT, type Stack } from './home.ts';
+import { APPLY, hasStatus, Kubernetes } from './kubernetes.ts';
+
+const CLUSTER_KINDS = new Set(['Namespace', 'CustomResourceDefinition', 'ClusterRole', 'ClusterRoleBinding']);
+const ESTABLISH_TIMEOUT_MS = 60_000;
+
+export const CLASSES_PATH = `/apis/remold.dev/v1alpha1/namespaces/${NAMESPACE}/converterclasses`;
+
+/** Changes to the spec of each worker type's class. Those under `all` apply to every class. */
+export type ClassOverrides = Record<string, Partial<ConverterClassSpec>>;
+
+export interface Manifest {
+  apiVersion: string;
+  kind: string;
+  metadata: { name: string };
+  spec?: object;
+}
+
+export async function renderManifests({ home, tools }: Stack, overrides: ClassOverrides = {}): Promise<Manifest[]> {
+  const templates = ['rbac', 'converterclasses'].map((name) => `--show-only=templates/${name}.yaml`);
+  const args = ['template', 'remold', join(PACKAGE_ROOT, 'charts/remold'), `--namespace=${NAMESPACE}`, ...templates];
+  const { stdout } = await promisify(execFile)(join(tools, 'helm'), args, { env: { HOME: join(home, 'cache') } });
+  const crds = join(PACKAGE_ROOT, 'crds');
+  const definitions = readdirSync(crds)
+    .filter((file) => file.endsWith('.yaml'))
+    .map((file) => readFileSync(join(crds, file), 'utf8'));
+  return [...definitions, stdout]
+    .flatMap((text) => parseAllDocuments(text).flatMap((document) => (document.toJS() as Manifest | null) ?? []))
+    .map((manifest) => (isClass(manifest) ? fitClass(manifest, overrides) : manifest));
+}
+
+export async function applyManifests(stack: Stack, manifests: Manifest[]): Promise<void> {
+  const kubernetes = new Kubernetes(stack);
+  const apply = (manifest: Manifest): Promise<unknown> =>
+    kubernetes.call('PATCH', `${pathOf(manifest)}&force=true`, manifest, APPLY);
+  try {
+    await apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE } });
+    await Promise.all(manifests.filter((manifest) => !isClass(manifest)).map(apply));
+    await Promise.all(manifests.filter(isClass).map((manifest) => applyClass(kubernetes, manifest)));
+  } finally {
+    kubernetes.close();
+  }
+}
+
+function isClass({ kind }: Manifest): boolean {
+  return kind === 'ConverterClass';
+}
+
+function fitClass(manifest: Manifest, overrides: ClassOverrides): Manifest {
+  const cores = availableParallelism();
+  const { name } = manifest.metadata;
+  // One video keeps several cores busy.
+  const maxConcurrent = Math.max(2, name === 'video' ? Math.floor(cores / 4) : cores);
+  return { ...manifest, spec: { ...manifest.spec, maxConcurrent, standby: 1, ...overrides.all, ...overrides[name] } };
+}
+
+async function applyClass(kubernetes: Kubernetes, manifest: Manifest): Promise<void> {
+  for (const deadline = performance.now() + ESTABLISH_TIMEOUT_MS; ; await sleep(50)) {
+    try {
+      await kubernetes.call('PATCH', pathOf(manifest), manifest, APPLY);
+      return;
+    } catch (error) {
+      // A conflict is a change by the user, which stays. A 404 is a definition that is not served yet.
+      if (hasStatus(error, 409)) return;
+      if (!hasStatus(error, 404) || performance.now() > deadline) throw error;
+    }
+  }
+}
+
+function pathOf({ apiVersion, kind, metadata }: Manifest): string {
+  const group = apiVersion === 'v1' ? '/api/v1' : `/apis/${apiVersion}`;
+  const scope = CLUSTER_KINDS.has(kind) ? '' : `/namespaces/${NAMESPACE}`;
+  const plural = kind.toLowerCase() + (kind.endsWith('s') ? 'es' : 's');
+  return `${group}${scope}/${plural}/${metadata.name}?fieldManager=remold-stack`;
+}

@@ -1,0 +1,136 @@
+/** The engines, fonts and clamd: what the machine already has is used, and the rest comes from apt. */
+import { spawnSync } from 'node:child_process';
+import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+
+/** How to tell that a machine has what a Debian package brings, whoever installed it. */
+type Evidence = { program: string } | { file: string } | { font: string } | { officePart: string };
+export type Packages = Record<string, Evidence>;
+
+export const RUNTIME_PACKAGES: Packages = {
+  ffmpeg: { program: 'ffmpeg' },
+  'libreoffice-writer-nogui': { officePart: 'writer' },
+  'libreoffice-calc-nogui': { officePart: 'calc' },
+  'libreoffice-impress-nogui': { officePart: 'impress' },
+  'libreoffice-draw-nogui': { officePart: 'draw' },
+  'python3-uno': { file: '/usr/lib/python3/dist-packages/uno.py' },
+  pandoc: { program: 'pandoc' },
+  'poppler-utils': { program: 'pdftoppm' },
+  'poppler-data': { file: '/usr/share/poppler/cMap' },
+  qpdf: { program: 'qpdf' },
+  '7zip': { program: '7zz' },
+  'libarchive-tools': { program: 'bsdtar' },
+  'clamav-daemon': { program: 'clamd' },
+  'clamav-freshclam': { program: 'freshclam' },
+  'fonts-noto-core': { font: 'Noto Sans' },
+  'fonts-noto-cjk': { font: 'Noto Sans CJK JP' },
+  'fonts-noto-color-emoji': { font: 'Noto Color Emoji' },
+  'fonts-crosextra-carlito': { font: 'Carlito' },
+  'fonts-crosextra-caladea': { font: 'Caladea' },
+  'fonts-liberation2': { font: 'Liberation Sans' },
+};
+
+/** The second tools that make inputs and judge outputs. */
+export const TEST_PACKAGES: Packages = {
+  'libimage-exiftool-perl': { program: 'exiftool' },
+  imagemagick: { program: 'identify' },
+  'libheif-examples': { program: 'heif-enc' },
+  zstd: { program: 'zstd' },
+  jq: { program: 'jq' },
+  curl: { program: 'curl' },
+  chromium: { program: 'chromium' },
+};
+
+/** clamd lies in an sbin folder, which the PATH of an ordinary user lacks. */
+const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin', '/usr/local/sbin', '/usr/sbin'];
+
+export function findProgram(name: string): string | undefined {
+  return searchPath()
+    .map((folder) => join(folder, name))
+    .find(isExecutable);
+}
+
+/** The folders of PATH that hold an engine. The others are left out, so that a change in them restarts nothing. */
+export function enginePath(): string[] {
+  const programs = Object.values(RUNTIME_PACKAGES).flatMap((evidence) =>
+    'program' in evidence ? evidence.program : [],
+  );
+  const holdsEngine = (folder: string): boolean =>
+    ['soffice', ...programs].some((name) => isExecutable(join(folder, name)));
+  return [...new Set([...searchPath().filter(holdsEngine), ...SYSTEM_PATH])];
+}
+
+export function missingPackages(packages: Packages): string[] {
+  const fonts = new Set(outputOf('fc-list', ['--format', '%{family[0]}\n']).split('\n'));
+  return Object.entries(packages)
+    .filter(([name, evidence]) => !isEvident(evidence, fonts) && !isInstalled(name))
+    .map(([name]) => name);
+}
+
+/** Installs what is missing, as root or through sudo, and returns what is missing still. */
+export function installPackages(packages: Packages, say: (line: string) => void): string[] {
+  const missing = missingPackages(packages);
+  if (missing.length === 0 || !findProgram('apt-get')) return missing;
+  say(`Installing with apt: ${missing.join(' ')}`);
+  if (!isRoot() && !canSudo()) return missing;
+  apt('update');
+  // Without --no-remove, a -nogui package would replace the LibreOffice of a desktop.
+  const install = (names: string[]): boolean =>
+    apt('install', '--yes', '--no-install-recommends', '--no-remove', ...names);
+  // One package that cannot be had fails the whole call.
+  if (!install(missing) && missing.length > 1) for (const name of missing) install([name]);
+  return missingPackages(packages);
+}
+
+export function installCommand(names: string[]): string {
+  const command = `${isRoot() ? '' : 'sudo '}apt-get install --no-install-recommends ${names.join(' ')}`;
+  return findProgram('apt-get') ? command : `${command} (on Debian; use your system's equivalents)`;
+}
+
+function searchPath(): string[] {
+  return [...(process.env.PATH ?? '').split(delimiter).filter(isAbsolute), ...SYSTEM_PATH];
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function isEvident(evidence: Evidence, fonts: Set<string>): boolean {
+  if ('program' in evidence) return findProgram(evidence.program) !== undefined;
+  if ('file' in evidence) return existsSync(evidence.file);
+  if ('font' in evidence) return fonts.has(evidence.font);
+  const office = findProgram('soffice');
+  return !!office && existsSync(join(realpathSync(office), `../../share/registry/${evidence.officePart}.xcd`));
+}
+
+function isInstalled(name: string): boolean {
+  return outputOf('dpkg-query', ['--show', '--showformat=${db:Status-Status}', name]) === 'installed';
+}
+
+function outputOf(program: string, args: string[]): string {
+  return spawnSync(program, args, { encoding: 'utf8', maxBuffer: 64e6 }).stdout ?? '';
+}
+
+function isRoot(): boolean {
+  return process.getuid?.() === 0;
+}
+
+/** Only a terminal can be asked for a password. */
+function canSudo(): boolean {
+  const args = process.stdin.isTTY ? ['true'] : ['--non-interactive', 'true'];
+  return spawnSync('sudo', args, { stdio: ['inherit', 2, 2] }).status === 0;
+}
+
+function apt(...args: string[]): boolean {
+  const line = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '--quiet', '-o', 'DPkg::Lock::Timeout=300', ...args];
+  const stdio = ['ignore', 2, 2] as const;
+  const { status } = isRoot()
+    ? spawnSync('env', line, { stdio: [...stdio] })
+    : spawnSync('sudo', ['env', ...line], { stdio: [...stdio] });
+  return status === 0;
+}

@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { DEFAULT_LIMITS } from '../../../core/worker-protocol.ts';
+import { readIfPresent, type Stack, StackError, writePrivate } from '../home.ts';
+import { findProgram, installCommand } from '../packages.ts';
+import { LOOPBACK } from '../ports.ts';
+import { dataOf, run, type Server } from '../programs.ts';
+import { pongs } from './probes.ts';
+
+/** The MD5 and length of the EICAR test file. clamd does not start without a signature. */
+const EICAR_SIGNATURE = '44d88612fea8a8f36de82e1278abb02f:68:Eicar-Test-Signature\n';
+
+export const clamd: Server = { name: 'clamd', isReady: ({ ports }) => pongs(ports.clamd, 'zPING\0') };
+
+/** Without a folder of `signatures`, it knows the EICAR test file alone. */
+export async function startClamd(stack: Stack, signatures?: string): Promise<void> {
+  const command = findProgram('clamd');
+  if (!command) throw new StackError(`clamd is missing. Install it: ${installCommand(['clamav-daemon'])}`);
+  const data = dataOf(stack.home, clamd.name);
+  writePrivate(join(data, 'eicar/eicar.hdb'), EICAR_SIGNATURE);
+  // Debian's AppArmor profile lets clamd read under a home folder, but write only under /tmp.
+  const confined = readIfPresent('/sys/module/apparmor/parameters/enabled')?.startsWith('Y');
+  const lines = [
+    'Foreground yes',
+    `TCPAddr ${LOOPBACK}`,
+    `TCPSocket ${stack.ports.clamd}`,
+    `DatabaseDirectory ${signatures ?? join(data, 'eicar')}`,
+    `TemporaryDirectory ${confined ? '/tmp' : data}`,
+    // Past a limit clamd would answer OK without having looked, unless it is told to raise an alert.
+    'AlertExceedsMax yes',
+    'StreamMaxLength 2047M',
+    'MaxFileSize 2047M',
+    `MaxScanSize ${Math.ceil(DEFAULT_LIMITS.unpackedBytes / 2 ** 20) + 2048}M`,
+    `MaxFiles ${2 * DEFAULT_LIMITS.archiveEntries}`,
+    'MaxScanTime 900000',
+  ];
+  // The file's name tells which signatures it has, so that a change of them restarts clamd.
+  const config = join(stack.home, 'config', signatures ? 'clamd.conf' : 'clamd-eicar.conf');
+  await run(stack, clamd, { command, args: [`--config-file=${writePrivate(config, `${lines.join('\n')}\n`)}`] });
+}
