@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { canonical } from './home.ts';
+import { canonical, isHome } from './home.ts';
 import { end, endMarked, findMarked, POD_MARKS } from './processes.ts';
 import { markOf, SUPERVISOR } from './programs.ts';
 
@@ -13,7 +13,7 @@ export async function down(path: string): Promise<boolean> {
   const ran = findMarked(join(home, 'run')).length + findMarked(join(home, 'pods'), POD_MARKS).length > 0;
   // The supervisor ends its programs itself, unless it is dead or stuck.
   await endMarked(markOf(home, SUPERVISOR), { graceMs: SUPERVISOR_GRACE_MS });
-  if (ran) await endPrograms(home);
+  await endPrograms(home);
   return ran;
 }
 
@@ -24,6 +24,7 @@ export async function endPrograms(home: string): Promise<void> {
   await endMarked(join(home, 'pods'), { variables: POD_MARKS });
   // These hold no state, and would wait for their watches to close.
   await end(pidsOf('kube-controller-manager', 'kube-apiserver'));
-  await endMarked(join(home, 'run'), { graceMs: GRACE_MS });
-  for (const folder of ['run', 'pods']) rmSync(join(home, folder), { recursive: true, force: true });
+  // SeaweedFS closes its volumes at once, and then lingers for 15 s.
+  await Promise.all([end(pidsOf('s3'), GRACE_MS / 3), endMarked(join(home, 'run'), { graceMs: GRACE_MS })]);
+  if (isHome(home)) for (const folder of ['run', 'pods']) rmSync(join(home, folder), { recursive: true, force: true });
 }

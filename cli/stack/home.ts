@@ -81,8 +81,23 @@ export function readJson<Value>(path: string): Value | undefined {
   }
 }
 
+function secretsFileOf(home: string): string {
+  return join(home, 'config/secrets.json');
+}
+
+export function isHome(path: string): boolean {
+  return existsSync(secretsFileOf(path));
+}
+
+/** A stack overwrites and deletes in its home, so it never adopts a folder where that would harm other files. */
+export function refuseForeignFolder(path: string): void {
+  const taken = ['bin', 'data', 'env', 'pods', 'run'].filter((name) => existsSync(join(path, name)));
+  if (taken.length === 0 || isHome(path)) return;
+  throw new StackError(`${path} is no Remold home, and holds ${taken.join(', ')}. Set REMOLD_HOME to a new folder.`);
+}
+
 export function loadSecrets(home: string): Secrets {
-  const path = join(home, 'config/secrets.json');
+  const path = secretsFileOf(home);
   const fresh = Object.fromEntries(SECRET_NAMES.map((name) => [name, randomBytes(32).toString('hex')])) as Secrets;
   const secrets = { ...fresh, ...readJson<Partial<Secrets>>(path) };
   writePrivate(path, JSON.stringify(secrets, undefined, 2));
@@ -92,7 +107,7 @@ export function loadSecrets(home: string): Secrets {
 /** The stack as it was last started in this home. */
 export function readStack(home: string): Stack | undefined {
   const saved = readJson<Pick<Stack, 'tools' | 'ports'>>(join(home, 'config/stack.json'));
-  const secrets = readJson<Secrets>(join(home, 'config/secrets.json'));
+  const secrets = readJson<Secrets>(secretsFileOf(home));
   return saved && secrets && { home, ...saved, secrets };
 }
 

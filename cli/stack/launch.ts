@@ -6,7 +6,15 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ensureApiKey, savedApiKey } from './api-key.ts';
 import { down } from './down.ts';
-import { loadSecrets, PACKAGE_ROOT, readStack, saveStack, type Stack, StackError } from './home.ts';
+import {
+  loadSecrets,
+  PACKAGE_ROOT,
+  readStack,
+  refuseForeignFolder,
+  saveStack,
+  type Stack,
+  StackError,
+} from './home.ts';
 import { applyManifests, type ClassOverrides, renderManifests } from './manifests.ts';
 import { claimPorts, occupy } from './ports.ts';
 import { pidOf, run, type Server, startSupervisor, SUPERVISOR } from './programs.ts';
@@ -50,6 +58,7 @@ export async function launch(home: string, options: LaunchOptions = {}): Promise
     throw new StackError('The local stack needs Linux. WSL 2 or a virtual machine will do.');
   const locks = [await lockHome(home, options)];
   try {
+    refuseForeignFolder(home);
     const former = readStack(home);
     const running = former && pidOf(home, SUPERVISOR) ? former : undefined;
     // Servers that lost their supervisor would never be restarted.
@@ -104,7 +113,7 @@ async function start(stack: Stack, options: LaunchOptions): Promise<void> {
   );
   // The garbage collector looks for new definitions only twice a minute, so it starts after them.
   const cluster = installed.then(() => Promise.all([startControllerManager(stack), startPodRunner(stack)]));
-  const scanner = Promise.resolve(options.signatures?.(stack)).then((folder) => startClamd(stack, folder));
+  const scanner = Promise.resolve(options.signatures?.(stack)).then((folder) => startClamd(stack, settings, folder));
   const stores = Promise.all([
     step('MongoDB', startMongod(stack)),
     step('Valkey', startValkey(stack)),

@@ -29,6 +29,7 @@ export class PodLifecycle {
   /** What the last status said. The watch lags behind the runner's own writes. */
   #reported?: string;
   #bound = false;
+  #cleared = false;
   #gone = false;
   #stopping = false;
   #busy = false;
@@ -128,7 +129,8 @@ export class PodLifecycle {
       const exit = this.#exit ?? { code: 137, reason: 'ContainerStatusUnknown', finishedAt: now };
       await this.#report('Finished', finishedStatus(this.#pod, this.#container?.startedAt ?? now, exit));
     }
-    await rm(folderOf(home, uid), { recursive: true, force: true });
+    if (!this.#cleared) await rm(folderOf(home, uid), { recursive: true, force: true });
+    this.#cleared = true;
     if (this.#gone || !this.#pod.metadata.deletionGracePeriodSeconds) return;
     await kubernetes
       .call('DELETE', pathOf(this.#pod), { gracePeriodSeconds: 0, preconditions: { uid } })

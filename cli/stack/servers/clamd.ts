@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { DEFAULT_LIMITS } from '../../../core/worker-protocol.ts';
 import { readIfPresent, type Stack, StackError, writePrivate } from '../home.ts';
@@ -5,6 +6,7 @@ import { findProgram, installCommand } from '../packages.ts';
 import { LOOPBACK } from '../ports.ts';
 import { dataOf, run, type Server } from '../programs.ts';
 import { pongs } from './probes.ts';
+import type { Settings } from './services.ts';
 
 /** The MD5 and length of the EICAR test file. clamd does not start without a signature. */
 const EICAR_SIGNATURE = '44d88612fea8a8f36de82e1278abb02f:68:Eicar-Test-Signature\n';
@@ -12,7 +14,9 @@ const EICAR_SIGNATURE = '44d88612fea8a8f36de82e1278abb02f:68:Eicar-Test-Signatur
 export const clamd: Server = { name: 'clamd', isReady: ({ ports }) => pongs(ports.clamd, 'zPING\0') };
 
 /** Without a folder of `signatures`, it knows the EICAR test file alone. */
-export async function startClamd(stack: Stack, signatures?: string): Promise<void> {
+export async function startClamd(stack: Stack, settings: Settings, signatures?: string): Promise<void> {
+  const { maxUnpackedBytes = DEFAULT_LIMITS.unpackedBytes, maxArchiveEntries = DEFAULT_LIMITS.archiveEntries } =
+    settings;
   const command = findProgram('clamd');
   if (!command) throw new StackError(`clamd is missing. Install it: ${installCommand(['clamav-daemon'])}`);
   const data = dataOf(stack.home, clamd.name);
@@ -29,11 +33,13 @@ export async function startClamd(stack: Stack, signatures?: string): Promise<voi
     'AlertExceedsMax yes',
     'StreamMaxLength 2047M',
     'MaxFileSize 2047M',
-    `MaxScanSize ${Math.ceil(DEFAULT_LIMITS.unpackedBytes / 2 ** 20) + 2048}M`,
-    `MaxFiles ${2 * DEFAULT_LIMITS.archiveEntries}`,
+    // It also counts the archive itself, and what lies inside its entries. A lower limit is the worker's to enforce.
+    `MaxScanSize ${Math.ceil(Math.max(Number(maxUnpackedBytes), DEFAULT_LIMITS.unpackedBytes) / 2 ** 20) + 2048}M`,
+    `MaxFiles ${2 * Math.max(Number(maxArchiveEntries), DEFAULT_LIMITS.archiveEntries)}`,
     'MaxScanTime 900000',
   ];
-  // The file's name tells which signatures it has, so that a change of them restarts clamd.
-  const config = join(stack.home, 'config', signatures ? 'clamd.conf' : 'clamd-eicar.conf');
-  await run(stack, clamd, { command, args: [`--config-file=${writePrivate(config, `${lines.join('\n')}\n`)}`] });
+  const text = `${lines.join('\n')}\n`;
+  const args = [`--config-file=${writePrivate(join(stack.home, 'config/clamd.conf'), text)}`];
+  // The hash makes a change in the file a change of the program, which restarts it.
+  await run(stack, clamd, { command, args, env: { CONFIG_HASH: hash('sha256', text) } });
 }
