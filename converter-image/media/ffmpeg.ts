@@ -3,6 +3,9 @@ import { ConversionFailure, Interruption, type Task } from '../engine.ts';
 import { run } from '../run.ts';
 import { type Media, openingArgs } from './probe.ts';
 
+/** FFmpeg's exit code when over two thirds of the packets did not decode. */
+const MOSTLY_ERRORS = 69;
+
 /** The part of the source to convert, in seconds. */
 export interface Span {
   start: number;
@@ -34,6 +37,7 @@ export interface Outcome {
   /** How much was written. */
   seconds: number;
   frames: number;
+  isEmpty: boolean;
   /** The demuxer or a decoder met data that it could not use. */
   metErrors: boolean;
 }
@@ -60,7 +64,8 @@ export async function ffmpeg(source: Source, pass: Pass): Promise<Outcome> {
     // Packets of the default 4 KB cost more in handling than in decoding.
     media.demuxer === 'wav' ? ['-max_size', '65536'] : [],
     [...openingArgs(task), ...seekArgs(source), ...(pass.before ?? []), '-f', media.demuxer, '-i', task.input],
-    pass.secondInput ? ['-i', pass.secondInput] : [],
+    // Without these, its times would be shifted so that it starts at zero.
+    pass.secondInput ? ['-seek_timestamp', '1', '-ss', '0', '-i', pass.secondInput] : [],
     pass.after,
   ].flat();
   const { exitCode, stderr } = await run(task, 'ffmpeg', args, {
@@ -77,7 +82,10 @@ export async function ffmpeg(source: Source, pass: Pass): Promise<Outcome> {
     },
   });
   if (stderr.includes('No space left on device')) throw new Interruption('The work directory is full');
-  return { ...outcome, succeeded: exitCode === 0 };
+  // Some recorders pad their sound with empty packets, and FFmpeg counts each as an error.
+  const soundIsWhole = outcome.frames === 0 && outcome.seconds > 0.9 * (length ?? Infinity);
+  const succeeded = exitCode === 0 || (exitCode === MOSTLY_ERRORS && soundIsWhole);
+  return { ...outcome, succeeded, isEmpty: stderr.includes('Output file is empty') };
 }
 
 /**
@@ -86,19 +94,29 @@ export async function ffmpeg(source: Source, pass: Pass): Promise<Outcome> {
  */
 function seekArgs({ media, span }: Source): string[] {
   if (span.start === 0) return [];
-  const hasVideo = media.tracks.some((track) => track.codec_type === 'video' && !track.disposition.attached_pic);
-  const indexed = ['mov', 'matroska', 'wav'].includes(media.demuxer);
-  const lead = Math.min(span.start, indexed ? 2 : hasVideo ? 30 : Infinity);
-  const seek = lead < span.start ? ['-noaccurate_seek', '-ss', (span.start - lead).toFixed(6)] : [];
-  return [...seek, '-itsoffset', (-lead).toFixed(6)];
+  const seek = Math.max(0, span.start - leadSeconds(media));
+  const lead = span.start - seek;
+  return [
+    seek > 0 ? ['-noaccurate_seek', '-ss', seek.toFixed(6)] : [],
+    // In MPEG and Ogg streams, FFmpeg would take an offset of over 10 s for a broken clock, and undo it.
+    ['-itsoffset', (-lead).toFixed(6), '-dts_delta_threshold', (lead + 20).toFixed(6)],
+  ].flat();
 }
 
-/** Output options that cut every track, and the chapters, to the span. */
-export function spanArgs({ start, end }: Span): string[] {
-  return [start > 0 ? ['-ss', '0'] : [], end === undefined ? [] : ['-t', (end - start).toFixed(6)]].flat();
+function leadSeconds({ demuxer, tracks }: Media): number {
+  const has = (type: string): boolean =>
+    tracks.some((each) => each.codec_type === type && !each.disposition.attached_pic);
+  // A subtitle may have been showing for some time.
+  if (['mov', 'matroska', 'wav'].includes(demuxer)) return has('subtitle') ? 10 : 2;
+  return has('video') && demuxer !== 'gif' ? 30 : Infinity;
 }
 
-/** The same cut as a filter, for a filter that must see nothing but the span. */
+/** Ends the output, and its chapters, with the span. Each track must drop what comes before time zero itself. */
+export function endArgs({ start, end }: Span): string[] {
+  return end === undefined ? [] : ['-t', (end - start).toFixed(6)];
+}
+
+/** Cuts a track to the span, ahead of filters that must see nothing else. */
 export function spanFilters(name: 'trim' | 'atrim', span: Span): string[] {
   if (!isTrimmed(span)) return [];
   return [`${name}=start=0${span.end === undefined ? '' : `:end=${(span.end - span.start).toFixed(6)}`}`];

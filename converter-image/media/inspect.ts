@@ -26,7 +26,7 @@ export async function inspect(task: Task, needs: 'audio' | 'video'): Promise<[So
 }
 
 export function truncated(): ConversionFailure {
-  const message = 'The file is incomplete: it ends before its content does. Copy or download it again.';
+  const message = 'The file is incomplete: part of its content is missing or damaged. Copy or download it again.';
   return new ConversionFailure('invalid_input', message);
 }
 

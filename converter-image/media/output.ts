@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import type { FormatName } from '../../core/catalog/formats.ts';
 import { ConversionFailure, type Task } from '../engine.ts';
 import { openBytes } from './bytes.ts';
-import { ffmpeg, isTrimmed, lengthOf, type Outcome, type Pass, type Source, spanArgs, undecodable } from './ffmpeg.ts';
+import { endArgs, ffmpeg, isTrimmed, lengthOf, type Outcome, type Pass, type Source, undecodable } from './ffmpeg.ts';
 import { truncated } from './inspect.ts';
 import type { Track } from './probe.ts';
 
@@ -33,7 +33,7 @@ export async function write(source: Source, pass: Pass): Promise<Outcome> {
   const { task } = source;
   const after = [
     ['-f', ...(CONTAINERS[task.target]?.muxer ?? []), '-fflags', '+bitexact', '-threads', String(task.threads)],
-    ['-fs', String(task.limits.outputBytes + 1), '-max_muxing_queue_size', '4096', ...spanArgs(source.span)],
+    ['-fs', String(task.limits.outputBytes + 1), '-max_muxing_queue_size', '4096', ...endArgs(source.span)],
     pass.after,
     task.output,
   ].flat();
@@ -73,7 +73,7 @@ export function confirmComplete(source: Source, track: Track, outcome: Outcome):
   if (!outcome.metErrors || media.estimated || !['flac', 'mov', 'matroska', 'wav'].includes(media.demuxer)) return;
   const trackEnd = track.duration ?? taggedDuration(track) ?? (media.tracks.length === 1 ? media.duration : undefined);
   const expected = Math.min(lengthOf(source) ?? 0, (trackEnd ?? 0) - span.start);
-  const tolerance = track.codec_type === 'video' ? Math.max(1, expected * 0.05) : Math.max(0.2, expected * 0.01);
+  const tolerance = media.demuxer === 'flac' ? Math.max(0.2, expected * 0.01) : Math.max(1, expected * 0.05);
   if (outcome.seconds < expected - tolerance) throw truncated();
 }
 

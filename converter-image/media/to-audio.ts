@@ -1,6 +1,7 @@
 import type { AudioTarget } from '../../core/catalog/media.ts';
 import type { Task } from '../engine.ts';
-import { ffmpeg, isTrimmed, lengthOf, type Source, spanFilters, undecodable } from './ffmpeg.ts';
+import { openBytes } from './bytes.ts';
+import { ffmpeg, isTrimmed, lengthOf, type Outcome, type Source, spanFilters, undecodable } from './ffmpeg.ts';
 import { inspect } from './inspect.ts';
 import { metadataArgs } from './metadata.ts';
 import { checkSize, confirm, confirmComplete, holdsContent, write } from './output.ts';
@@ -16,6 +17,9 @@ const CODECS: Record<AudioTarget, SoundCodec> = {
   aac: 'aac',
   m4a: 'aac',
 };
+
+/** With no picture to keep step with, a source's late start or faulty clock would only spoil the length. */
+const COUNT_SAMPLES = 'asetpts=N/SR/TB';
 
 const TARGET_LUFS = -16;
 /** What ebur128 reports when nothing was loud enough to measure. */
@@ -35,11 +39,10 @@ export async function toAudio(task: Task, target: AudioTarget): Promise<void> {
     ['-map', `0:${track.index}`, ...metadataArgs(source, [track])],
     target === 'wav' ? wavArgs(source, track, sound) : [],
   ].flat();
-  let outcome = canCopy(source, track, CODECS[target], sound)
-    ? await write(source, { after: [...common, '-c', 'copy'] })
-    : undefined;
-  if (!outcome || !holdsContent(outcome, track)) {
-    const filters = [...spanFilters('atrim', source.span), ...sound.filters];
+  const copies = canCopy(source, track, CODECS[target], sound) && !(await isChained(source));
+  let outcome = copies ? await write(source, { after: [...common, '-c', 'copy'] }) : undefined;
+  if (!outcome || !holdsContent(outcome, track) || !keepsLength(source, track, outcome)) {
+    const filters = [...spanFilters('atrim', source.span), ...sound.filters, COUNT_SAMPLES];
     if (task.params.normalize) filters.push(...(await normalizingFilters(source, track, filters)));
     const from = task.params.normalize ? MEASURING_SHARE : 0;
     outcome = await write(source, { after: [...common, ...encoderArgs(sound, filters, 0)], share: [from, 1] });
@@ -53,11 +56,24 @@ function canCopy({ task, media, span }: Source, track: Track, codec: SoundCodec,
   const { params } = task;
   if (track.codec_name !== codec || codec === 'flac' || isEdited(media, track)) return false;
   if (isTrimmed(span) || params.normalize || params.bitrate !== undefined) return false;
-  // Songs in one Ogg file follow each other with headers of their own, which a copy would lose.
-  if (media.demuxer === 'ogg') return false;
   if (sound.channels !== track.channels || sound.sampleRate !== track.sample_rate) return false;
   const kbps = track.bit_rate ? track.bit_rate / 1000 : 64 * track.channels;
   return kbps <= wantedBitrate(params, track.channels) * 1.1;
+}
+
+/** A copy inherits its source's timestamps, which may be wrong. */
+function keepsLength({ media }: Source, track: Track, { seconds }: Outcome): boolean {
+  return media.estimated || Math.abs(seconds - (track.duration ?? media.duration ?? seconds)) < 1;
+}
+
+/** In a recording of Ogg radio, each song has a serial number and headers of its own, which a copy would lose. */
+async function isChained({ task, media }: Source): Promise<boolean> {
+  if (media.demuxer !== 'ogg') return false;
+  await using file = await openBytes(task.input);
+  const serial = await file.read(14, 4);
+  const tail = await file.read(Math.max(0, file.size - 65_536), 65_536);
+  const lastPage = tail.subarray(tail.lastIndexOf('OggS\0'));
+  return !lastPage.subarray(14, 18).equals(serial);
 }
 
 /** A WAV's size is known ahead. Past 4 GiB it needs the RF64 header, which not every program reads. */

@@ -1,42 +1,38 @@
 /** Video to mp4, mov, mkv or webm, with every track that the target can hold. */
 import type { Task } from '../engine.ts';
 import { openBytes } from './bytes.ts';
-import { isTrimmed, type Pass, type Source } from './ffmpeg.ts';
+import { isTrimmed, type Pass, type Source, spanFilters } from './ffmpeg.ts';
 import { inspect } from './inspect.ts';
 import { metadataArgs } from './metadata.ts';
 import { confirm, confirmComplete, holdsContent, write } from './output.ts';
 import * as picture from './picture.ts';
 import { isEdited, type Track } from './probe.ts';
 import { encoderArgs, planSound } from './sound.ts';
+import { prepareSubtitles, subtitleArgs, type Subtitles } from './subtitles.ts';
 
 interface Container {
   /** Codecs that play wherever the container does. */
   common: RegExp;
   /** Further codecs that it can hold. */
   rare?: RegExp;
-  subtitles: string;
   keepsRotation: boolean;
 }
 
 const CONTAINERS = {
-  mp4: { common: /^(h264|aac|mp3)$/, rare: /^(hevc|av1|e?ac3|alac)$/, subtitles: 'mov_text', keepsRotation: true },
+  mp4: { common: /^(h264|aac)$/, rare: /^(hevc|av1|mp3|e?ac3|alac)$/, keepsRotation: true },
   mov: {
     common: /^(h264|aac)$/,
     rare: /^(hevc|e?ac3|alac|pcm_s(16|24).e)$/,
-    subtitles: 'mov_text',
     keepsRotation: true,
   },
-  webm: { common: /^(vp8|vp9|av1|opus|vorbis)$/, subtitles: 'webvtt', keepsRotation: false },
+  webm: { common: /^(vp8|vp9|av1|opus|vorbis)$/, keepsRotation: false },
   mkv: {
     common: /^(h264|hevc|vp8|vp9|av1|aac|mp[23]|opus|vorbis|flac|alac|e?ac3|dts|truehd|pcm_s(16|24|32).e)$/,
-    subtitles: 'srt',
     keepsRotation: false,
   },
 } satisfies Record<string, Container>;
 type FilmTarget = keyof typeof CONTAINERS;
 
-const TEXT_SUBTITLES = /^(subrip|srt|ass|ssa|webvtt|mov_text|text)$/;
-const MATROSKA_SUBTITLES = /^(subrip|ass|ssa|webvtt|hdmv_pgs_subtitle|dvd_subtitle|dvb_subtitle)$/;
 /** AVI, ASF and MPEG program streams do not give every frame its time, which a copy needs. */
 const TIMED_DEMUXERS = new Set(['mov', 'matroska', 'mpegts', 'flv']);
 /** Counts whole ticks at 24, 25, 30 and 60 frames a second, and at their NTSC rates. */
@@ -47,6 +43,7 @@ interface Film extends Source {
   video: Track;
   /** The other tracks to keep. */
   others: Track[];
+  subtitles: Subtitles;
 }
 
 export function isFilmTarget(target: string): target is FilmTarget {
@@ -55,7 +52,8 @@ export function isFilmTarget(target: string): target is FilmTarget {
 
 export async function toFilm(task: Task, target: FilmTarget): Promise<void> {
   const [source, video] = await inspect(task, 'video');
-  const film = { ...source, target, video, others: chooseOthers(source, target) };
+  const subtitles = await prepareSubtitles(source);
+  const film = { ...source, target, video, subtitles, others: chooseOthers(source, subtitles.tracks) };
   const copies = film.others.filter((track) => track.codec_type === 'audio' && canCopy(film, track));
   if (canCopy(film, video) && (await canCopyPicture(film))) copies.push(video);
   let outcome = await write(film, filmPass(film, copies));
@@ -65,18 +63,13 @@ export async function toFilm(task: Task, target: FilmTarget): Promise<void> {
   await confirm(film, video, outcome);
 }
 
-function chooseOthers({ task, media }: Source, target: FilmTarget): Track[] {
+function chooseOthers({ task, media }: Source, subtitles: Track[]): Track[] {
   const ofType = (type: string): Track[] => media.tracks.filter((track) => track.codec_type === type);
-  const subtitles = ofType('subtitle').filter(({ index, codec_name }) => {
-    const fits = TEXT_SUBTITLES.test(codec_name) || (target === 'mkv' && MATROSKA_SUBTITLES.test(codec_name));
-    if (!fits) task.log(`Track ${index} is left out: ${target} cannot hold ${codec_name}`);
-    return fits;
-  });
   const attachments = ofType('attachment').filter(
     ({ tags: { filename, mimetype } }) =>
       filename && mimetype && (task.preserveMetadata || /font|\.(ttf|otf|ttc)$/i.test(mimetype + filename)),
   );
-  return [...(task.params.mute ? [] : ofType('audio')), ...subtitles, ...(target === 'mkv' ? attachments : [])];
+  return [...(task.params.mute ? [] : ofType('audio')), ...subtitles, ...(task.target === 'mkv' ? attachments : [])];
 }
 
 function canCopy({ task, media, span, target }: Film, track: Track): boolean {
@@ -110,19 +103,20 @@ async function hasCamcorderData(path: string): Promise<boolean> {
 
 function filmPass(film: Film, copies: Track[]): Pass {
   const { video, others } = film;
+  const { apart } = film.subtitles;
   const copiesVideo = copies.includes(video);
   const after = [
     copiesVideo ? copiedVideoArgs(film) : encodedVideoArgs(film),
     others.flatMap((track, index) => [
       '-map',
-      `0:${track.index}`,
+      apart?.tracks.includes(track) ? `1:${apart.tracks.indexOf(track)}` : `0:${track.index}`,
       ...(copies.includes(track) ? [`-c:${index + 1}`, 'copy'] : otherArgs(film, track, index + 1)),
     ]),
     metadataArgs(film, [video, ...others]),
     // The tag tells WebM's muxer that the track has transparency.
     video.tags.alpha_mode ? ['-metadata:s:0', `alpha_mode=${copiesVideo ? 1 : ''}`] : [],
   ].flat();
-  return { before: copiesVideo ? [] : picture.decoderArgs(video), after };
+  return { before: copiesVideo ? [] : picture.decoderArgs(video), secondInput: apart?.path, after };
 }
 
 function copiedVideoArgs({ target, video }: Film): string[] {
@@ -150,12 +144,10 @@ function encodedVideoArgs(film: Film): string[] {
   ].flat();
 }
 
-function otherArgs({ task, target }: Film, track: Track, position: number): string[] {
-  if (track.codec_type === 'audio') {
-    const sound = planSound(track, target === 'webm' ? 'opus' : 'aac', task.params);
-    // Filling gaps in the sound with silence keeps it in step with the picture.
-    return encoderArgs(sound, [...sound.filters, 'aresample=async=1'], position);
-  }
-  const asItIs = track.codec_type === 'attachment' || (target === 'mkv' && MATROSKA_SUBTITLES.test(track.codec_name));
-  return [`-c:${position}`, asItIs ? 'copy' : CONTAINERS[target].subtitles];
+function otherArgs(film: Film, track: Track, position: number): string[] {
+  if (track.codec_type === 'attachment') return [`-c:${position}`, 'copy'];
+  if (track.codec_type === 'subtitle') return subtitleArgs(film, track, position);
+  const sound = planSound(track, film.target === 'webm' ? 'opus' : 'aac', film.task.params);
+  // Filling gaps in the sound with silence keeps it in step with the picture.
+  return encoderArgs(sound, [...spanFilters('atrim', film.span), ...sound.filters, 'aresample=async=1'], position);
 }
