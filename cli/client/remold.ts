@@ -1,0 +1,163 @@
+import { randomUUID } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { Api } from './api.ts';
+import { RemoldError } from './errors.ts';
+import { pause } from './retries.ts';
+import { nameOf, pathOf, type Source, withSource } from './source.ts';
+import { getBytes, mayHaveExpired, putBytes } from './transfer.ts';
+import type * as T from './types.ts';
+import { refuseIfPresent, writeWhole } from './whole-file.ts';
+
+const DETECT = 'application/octet-stream';
+const CANCEL_MS = 5000;
+
+/** A client of one Remold service, under one API key. */
+export class Remold {
+  readonly #api: Api;
+  #formats?: T.Formats;
+
+  constructor(options: T.ClientOptions = {}) {
+    this.#api = new Api(options);
+  }
+
+  /** Takes all five steps. An abort also cancels the conversion. */
+  async convert(input: T.Input, options: T.ConvertOptions): Promise<T.Snapshot> {
+    const { to, output, overwrite } = options;
+    const isPath = typeof output === 'string' || output instanceof URL;
+    if (isPath && !overwrite) await refuseIfPresent(pathOf(output));
+    const file = await this.upload(input, options);
+    const request = {
+      input_file_id: file.id,
+      target_format: to,
+      preset: { id: options.preset ?? (await this.#firstPreset(file.mime_type, options)) },
+      options: options.options,
+      preserve_metadata: options.preserveMetadata,
+    };
+    const { id } = await this.createConversion(request, options);
+    const conversion = await this.waitFor(id, options).catch(async (error: unknown) => {
+      if (options.signal?.aborted) await this.cancel(id, { signal: AbortSignal.timeout(CANCEL_MS) }).catch(() => {});
+      throw error;
+    });
+    if (isPath) await this.save(conversion, output, options);
+    else if (output) await pipeline(this.download(conversion, options), output, { signal: options.signal });
+    return conversion;
+  }
+
+  /** The targets, presets and options of the key's tier, by the MIME type of the source. */
+  async formats(options: T.CallOptions = {}): Promise<T.Formats> {
+    return (await this.#api.call<{ formats: T.Formats }>('GET', '/formats', options)).formats;
+  }
+
+  /** Presigns, puts and finalizes. */
+  async upload(input: T.Input, options: T.UploadOptions = {}): Promise<T.FileRecord> {
+    const { filename = nameOf(input), mime = DETECT } = options;
+    const reserveAndPut = async (source: Source, mayRenew: boolean): Promise<T.Reservation> => {
+      if (source.size === 0) throw new RemoldError('invalid_input', 'The file is empty.');
+      const reservation = await this.presignUpload({ filename, size: source.size, mime }, options);
+      try {
+        await putBytes(reservation.upload_url, source, this.#api.policy, { ...options, mime });
+        return reservation;
+      } catch (error) {
+        // The retry of a long upload finds its address dead.
+        if (mayRenew && mayHaveExpired(error)) return reserveAndPut(source, false);
+        throw error;
+      }
+    };
+    const reservation = await withSource(input, options, (source) => reserveAndPut(source, source.canRepeat));
+    options.onProgress?.({ step: 'finalize' });
+    return this.finalize(reservation.file_id, { storage_key: reservation.storage_key, declared_mime: mime }, options);
+  }
+
+  presignUpload(body: T.PresignRequest, options: T.CallOptions = {}): Promise<T.Reservation> {
+    return this.#api.call('POST', '/files/presign-upload', { ...options, body });
+  }
+
+  /** `mime` must be the presigned one. */
+  put(reservation: T.Reservation, input: T.Input, options: T.UploadOptions & { mime: string }): Promise<void> {
+    return withSource(input, options, (source) => putBytes(reservation.upload_url, source, this.#api.policy, options));
+  }
+
+  finalize(fileId: string, body: T.FinalizeRequest, options: T.CallOptions = {}): Promise<T.FileRecord> {
+    return this.#api.call('POST', `/files/${encodeURIComponent(fileId)}/finalize`, { ...options, body, slow: true });
+  }
+
+  async deleteFile(fileId: string, options: T.CallOptions = {}): Promise<void> {
+    let mayBeDone = false;
+    const shouldRetry = (error: RemoldError): boolean => {
+      mayBeDone ||= error.status !== 429;
+      return options.shouldRetry?.(error) !== false;
+    };
+    try {
+      await this.#api.call('DELETE', `/files/${encodeURIComponent(fileId)}`, { ...options, shouldRetry });
+    } catch (error) {
+      if (!(mayBeDone && error instanceof RemoldError && error.code === 'not_found')) throw error;
+    }
+  }
+
+  createConversion(body: T.ConversionRequest, options: T.CreateOptions = {}): Promise<T.Conversion> {
+    return this.#create('/conversions', body, options);
+  }
+
+  createBulk(items: T.ConversionRequest[], options: T.CreateOptions = {}): Promise<T.Bulk> {
+    return this.#create('/conversions/bulk', { items }, options);
+  }
+
+  /** With `waitSeconds` (at most 60) it answers at the terminal status, or when that time is up. */
+  getConversion(id: string, options: T.CallOptions & { waitSeconds?: number } = {}): Promise<T.Snapshot> {
+    const query = options.waitSeconds ? `?wait=${options.waitSeconds}` : '';
+    return this.#api.call('GET', `/conversions/${encodeURIComponent(id)}${query}`, options);
+  }
+
+  /** Gives the snapshot of the completed conversion, and throws if it fails or is cancelled. */
+  async waitFor(id: string, options: T.WaitOptions = {}): Promise<T.Snapshot> {
+    const { onProgress, pollSeconds: waitSeconds = onProgress ? 2 : 60 } = options;
+    for (;;) {
+      const askedAt = performance.now();
+      const conversion = await this.getConversion(id, { ...options, waitSeconds });
+      onProgress?.({ step: 'convert', conversion });
+      if (conversion.status === 'completed') return conversion;
+      if (conversion.status === 'failed' || conversion.status === 'cancelled') {
+        const message = conversion.error_message ?? 'The conversion was cancelled.';
+        throw new RemoldError(conversion.error_code ?? 'cancelled', message, { conversion });
+      }
+      // A replica that is shutting down answers at once.
+      if (performance.now() - askedAt < 500) await pause(0.5, options.signal);
+    }
+  }
+
+  cancel(id: string, options: T.CallOptions = {}): Promise<T.Snapshot> {
+    return this.#api.call('POST', `/conversions/${encodeURIComponent(id)}/cancel`, options);
+  }
+
+  /** The output of a completed conversion, named by its id or its snapshot. */
+  download(conversion: string | T.Snapshot, options: T.ProgressOptions = {}): Readable {
+    const { id, output } = typeof conversion === 'string' ? { id: conversion, output: null } : conversion;
+    const addresses = { first: output?.download_url, renew: () => this.#downloadAddress(id, options) };
+    return Readable.from(getBytes(addresses, this.#api.policy, options), { objectMode: false });
+  }
+
+  /** Downloads to a file, which appears whole or not at all. Missing folders are made. */
+  async save(conversion: string | T.Snapshot, path: string | URL, options: T.SaveOptions = {}): Promise<void> {
+    if (!options.overwrite) await refuseIfPresent(pathOf(path));
+    await writeWhole(pathOf(path), this.download(conversion, options), options.overwrite);
+  }
+
+  #create<Answer>(path: string, body: object, options: T.CreateOptions): Promise<Answer> {
+    return this.#api.call('POST', path, { ...options, body, idempotencyKey: options.idempotencyKey || randomUUID() });
+  }
+
+  async #firstPreset(mime: string, options: T.ConvertOptions): Promise<string> {
+    if (!this.#formats?.[mime]?.[options.to]) this.#formats = await this.formats(options);
+    // For a pair that is not offered any id will do: the API's refusal names the pairs that are.
+    return this.#formats[mime]?.[options.to]?.presets[0]?.id ?? 'standard';
+  }
+
+  async #downloadAddress(id: string, options: T.CallOptions): Promise<string> {
+    const conversion = await this.getConversion(id, options);
+    if (conversion.output) return conversion.output.download_url;
+    throw conversion.status === 'completed'
+      ? new RemoldError('output_expired', 'The output has expired or was deleted.', { conversion })
+      : new RemoldError('not_ready', `The conversion is ${conversion.status}, so it has no output.`, { conversion });
+  }
+}
