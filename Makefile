@@ -5,7 +5,7 @@ tools = prefix=$$(cli/toolchain.sh) && export PATH="$$prefix/bin:$(CURDIR)/node_
 # TypeScript 7 checks the types. Version 5 is installed beside it for the code generators, which need its API.
 tsc = node node_modules/typescript-native/bin/tsc
 
-.PHONY: help up down lint format test
+.PHONY: help up down lint format test chart images e2e
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -28,3 +28,12 @@ format: node_modules/.package-lock.json ## Format every file
 test: lint ## Run the linter and all tests
 	@$(tools) node cli/stack/make.ts test-packages
 	@$(tools) tap
+
+chart: node_modules/.package-lock.json ## Generate the chart's CRDs, settings, schema and reference
+	@$(tools) node scripts/chart/generate.ts
+
+images: ## Build the six images; takes REGISTRY, TAG, BASE and PUSH=true
+	@scripts/images/build.sh
+
+e2e: node_modules/.package-lock.json ## Install the chart on kind or a bare node, and test it
+	@$(tools) exec test/e2e/run.sh

@@ -1,0 +1,24 @@
+# The API and the controller. `make images` builds it.
+ARG BASE=node:24-bookworm-slim
+
+FROM ${BASE} AS sources
+WORKDIR /source
+COPY package.json package-lock.json .npmrc LICENSE ./
+RUN --mount=type=cache,target=/root/.npm npm ci --omit=dev --ignore-scripts --no-audit
+COPY scripts/images/gather.ts ./
+COPY api api
+COPY controller controller
+COPY core core
+COPY crds crds
+RUN node --no-warnings gather.ts /gathered 'api/**' 'controller/**' 'core/**' 'crds/*.ts' && chmod -R a+rX /gathered
+
+FROM ${BASE}
+COPY scripts/images/install-packages.sh /usr/local/sbin/install-packages
+RUN install-packages tini && install -d -o 1000 -g 1000 /var/cache/remold
+ENV NODE_ENV=production NODE_COMPILE_CACHE=/var/cache/remold
+WORKDIR /app
+ENTRYPOINT ["tini", "--"]
+CMD ["node", "api/main.ts"]
+USER 1000:1000
+COPY --from=sources /gathered ./
+RUN node compile.js

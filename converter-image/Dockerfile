@@ -1,0 +1,63 @@
+# One target for each worker type: image, audio, video, document and archive. `make images` builds them all.
+# Debian's packages come first and sources last, so that a change to the code rebuilds only the last layers.
+ARG BASE=node:24-bookworm-slim
+
+FROM ${BASE} AS sources
+WORKDIR /source
+COPY package.json package-lock.json .npmrc LICENSE ./
+RUN --mount=type=cache,target=/root/.npm npm ci --omit=dev --ignore-scripts --no-audit
+COPY scripts/images/gather.ts ./
+COPY core/worker-protocol.ts core/
+COPY core/catalog core/catalog
+COPY converter-image converter-image
+RUN for family in image media document archive; do \
+    node --no-warnings gather.ts /gathered/$family 'core/**' 'converter-image/*.ts' "converter-image/$family/**" || exit; \
+  done && chmod -R a+rX /gathered
+
+FROM ${BASE} AS base
+COPY scripts/images/install-packages.sh /usr/local/sbin/install-packages
+COPY --chmod=755 scripts/images/remold-worker.sh /usr/local/bin/remold-worker
+RUN install-packages tini && install -d -o 1000 -g 1000 /var/cache/remold
+ENV NODE_ENV=production NODE_COMPILE_CACHE=/var/cache/remold LANG=C.UTF-8
+WORKDIR /app
+ENTRYPOINT ["tini", "--"]
+
+FROM base AS ffmpeg
+RUN install-packages ffmpeg
+
+FROM ffmpeg AS media
+USER 1000:1000
+COPY --from=sources /gathered/media ./
+RUN node compile.js
+
+FROM media AS audio
+CMD ["remold-worker", "audio"]
+
+FROM media AS video
+CMD ["remold-worker", "video"]
+
+# The fonts are for text in SVG.
+FROM ffmpeg AS image
+RUN install-packages fontconfig fonts-crosextra-caladea fonts-crosextra-carlito fonts-dejavu-core fonts-liberation2 \
+  fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core
+USER 1000:1000
+CMD ["remold-worker", "image"]
+COPY --from=sources /gathered/image ./
+RUN node compile.js
+
+FROM base AS document
+RUN install-packages fontconfig fonts-crosextra-caladea fonts-crosextra-carlito fonts-dejavu-core fonts-liberation2 \
+  fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core \
+  libreoffice-calc-nogui libreoffice-draw-nogui libreoffice-impress-nogui libreoffice-math-nogui \
+  libreoffice-writer-nogui python3-uno pandoc poppler-data poppler-utils qpdf
+USER 1000:1000
+CMD ["remold-worker", "document"]
+COPY --from=sources /gathered/document ./
+RUN node compile.js
+
+FROM base AS archive
+RUN install-packages 7zip libarchive-tools
+USER 1000:1000
+CMD ["remold-worker", "archive"]
+COPY --from=sources /gathered/archive ./
+RUN node compile.js

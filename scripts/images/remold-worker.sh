@@ -1,0 +1,2 @@
+#!/bin/sh
+exec node /app/converter-image/main.ts "$@"

@@ -1,0 +1,48 @@
+import t from 'tap';
+import { newClient } from './client.ts';
+import { eventually, imageOf, kubectl, PATIENCE, podOf, shellIn, standbyPod, TYPES } from './installation.ts';
+import { assertOutput, SAMPLES } from './samples.ts';
+
+t.setTimeout(PATIENCE.timeout);
+const client = await newClient();
+
+const ENGINES = {
+  image: ['ffmpeg', 'sharp'],
+  audio: ['ffmpeg'],
+  video: ['ffmpeg'],
+  document: ['soffice', 'pandoc', 'qpdf'],
+  archive: ['7zz', 'bsdtar'],
+};
+const LIST_PRESENT =
+  'for name; do if command -v $name >/dev/null || [ -e node_modules/$name ]; then echo $name; fi; done';
+
+for (const type of TYPES) {
+  t.test(`the ${type} image is confined, holds only its engines, and converts`, PATIENCE, async (t) => {
+    const standby = await standbyPod(type);
+    t.equal(await shellIn(standby, 'id -u; cat /proc/1/comm'), '1000\ntini', 'no root, and an init');
+    await t.rejects(shellIn(standby, 'touch /var/tmp/file'), /Read-only file system/);
+    t.equal(await shellIn(standby, 'ls /var/run/secrets'), 'remold', 'no Kubernetes credentials');
+    const candidates = [...new Set(Object.values(ENGINES).flat()), 'mongodb', '@aws-sdk'];
+    t.same((await shellIn(standby, LIST_PRESENT, ...candidates)).split('\n'), ENGINES[type]);
+
+    const { input, target } = SAMPLES[type];
+    const id = await client.create(await client.upload(await input()), target);
+    await assertOutput(t, type, await client.download(id));
+    await kubectl('wait', '--for=condition=Succeeded', '--timeout=5m', `conversion/${id}`);
+    const { metadata, spec } = await eventually(() => podOf(id));
+    t.match(metadata.name, `${type}-standby-`, 'a standby took it');
+    t.match(spec.containers, [{ image: imageOf(type), securityContext: { readOnlyRootFilesystem: true } }]);
+
+    const table = await kubectl('get', 'conversions');
+    t.match(table, /^NAME +SOURCE +TARGET +WORKER +PHASE +PROGRESS +AGE$/m);
+    t.match(table, new RegExp(`^${id} +\\S+ +${target} +${type} +Completed +100 `, 'm'));
+  });
+}
+
+t.test('the EICAR test file is refused', PATIENCE, async (t) => {
+  // In two halves, or a scanner would refuse this file too.
+  const bytes = Buffer.from(
+    [String.raw`X5O!P%@AP[4\PZX54(P^)7CC)7}$EICAR-STANDARD`, 'ANTIVIRUS-TEST-FILE!$H+H*'].join('-'),
+  );
+  await t.rejects(client.upload({ bytes, mime: 'text/plain' }), { status: 422, code: 'malware_detected' });
+});
