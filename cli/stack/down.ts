@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { canonical, isHome } from './home.ts';
-import { end, endMarked, findMarked, POD_MARKS } from './processes.ts';
+import { end, endMarked, findMarked, POD_MARKS, reaped } from './processes.ts';
 import { markOf, SUPERVISOR } from './programs.ts';
 
 const SUPERVISOR_GRACE_MS = 20_000;
@@ -10,11 +10,12 @@ const GRACE_MS = 3000;
 /** Ends every process of a stack and keeps its data. Says whether anything ran. */
 export async function down(path: string): Promise<boolean> {
   const home = canonical(path);
-  const ran = findMarked(join(home, 'run')).length + findMarked(join(home, 'pods'), POD_MARKS).length > 0;
+  const pids = [...findMarked(join(home, 'run')), ...findMarked(join(home, 'pods'), POD_MARKS)];
   // The supervisor ends its programs itself, unless it is dead or stuck.
   await endMarked(markOf(home, SUPERVISOR), { graceMs: SUPERVISOR_GRACE_MS });
   await endPrograms(home);
-  return ran;
+  await reaped(pids, GRACE_MS);
+  return pids.length > 0;
 }
 
 export async function endPrograms(home: string): Promise<void> {

@@ -64,6 +64,12 @@ export async function end(pids: number[], graceMs = 0): Promise<void> {
   );
 }
 
+/** An orphan that has ended stays in the process table until init collects it, which some do late or never. */
+export async function reaped(pids: number[], patienceMs: number): Promise<void> {
+  const deadline = performance.now() + patienceMs;
+  while (pids.some((pid) => readProc(pid, 'stat')) && performance.now() < deadline) await sleep(POLL_MS);
+}
+
 /** Ends all that are marked, and whatever they started meanwhile. */
 export async function endMarked(path: string, { graceMs = 0, variables = [MARK] } = {}): Promise<void> {
   for (let pids; (pids = findMarked(path, variables)).length > 0;) await end(pids, graceMs);
