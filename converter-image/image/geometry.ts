@@ -1,6 +1,6 @@
 /** The sizes that a picture goes through: upright, rotated, scaled, then padded or cropped. */
 import type { Density, Picture, Size } from './picture.ts';
-import { resizes, type Settings, turnsSideways } from './settings.ts';
+import { holdsPages, resizes, type Settings, turnsSideways } from './settings.ts';
 
 export interface Layout {
   /** Upright and rotated, in the picture's own pixels. */
@@ -15,7 +15,7 @@ type Shape = Pick<Picture, 'width' | 'height' | 'density'>;
 
 export function layOut(picture: Shape, settings: Settings): Layout {
   const turned = turnsSideways(settings) ? sideways(picture) : picture;
-  const holdsOblongPixels = ['tiff', 'pdf'].includes(settings.target) && !resizes(settings) && !settings.dpi;
+  const holdsOblongPixels = holdsPages(settings.target) && !resizes(settings) && !settings.dpi;
   const shown = holdsOblongPixels ? turned : withSquarePixels(turned);
   const { width, height, fit, dpi } = settings;
   const box = width && height ? { width, height } : undefined;

@@ -1,34 +1,44 @@
+import { addAbortListener } from 'node:events';
 import sharp from 'sharp';
 import type { StartEngine, Task } from '../engine.ts';
-import { admit } from './limits.ts';
-import { describe } from './picture.ts';
-import { render } from './render.ts';
-import { readSettings } from './settings.ts';
-import { asAvif, asGif, asJpeg, asPng, asWebp } from './write/encoders.ts';
-import { ConversionFailure } from '../engine.ts';
+import { convert, loadEverything } from './convert.ts';
+import { explain } from './failures.ts';
 
-export const startEngine: StartEngine = async ({ threads }) => {
+/** libvips picks a loader by content. SVG is missing from the files: read from a path, it would open its neighbours. */
+const LOADERS = [
+  ...['Jpeg', 'Png', 'Webp', 'Nsgif', 'Tiff', 'Heif'].flatMap((format) => [`${format}File`, `${format}Buffer`]),
+  'SvgBuffer',
+].map((loader) => `VipsForeignLoad${loader}`);
+
+export const startEngine: StartEngine = async ({ threads, warm }) => {
+  // The cache would keep one conversion's pixels and open files for the next.
   sharp.cache(false);
   sharp.concurrency(threads);
-  return { convert };
+  sharp.block({ operation: ['VipsForeignLoad'] });
+  sharp.unblock({ operation: LOADERS });
+  if (warm) await Promise.all([loadEverything(), exercise()]);
+  return { convert: convertUntilAborted };
 };
 
-async function convert(task: Task): Promise<void> {
-  const settings = readSettings(task);
+/** libvips starts its threads and codecs at their first use. */
+async function exercise(): Promise<void> {
+  const blank = sharp({ create: { width: 16, height: 16, channels: 3, background: 'white' } });
+  for (const format of ['png', 'jpeg'] as const) {
+    await sharp(await blank.toFormat(format).toBuffer())
+      .resize(8)
+      .webp()
+      .toBuffer();
+  }
+}
+
+/** sharp cannot be interrupted, so a cancelled conversion is abandoned, and stops when its current step ends. */
+async function convertUntilAborted(task: Task): Promise<void> {
+  task.signal.throwIfAborted();
+  const { promise: aborted, reject } = Promise.withResolvers<never>();
+  using _listener = addAbortListener(task.signal, () => reject(task.signal.reason));
   try {
-    const picture = await describe(task.input);
-    admit(task, picture.width * picture.height);
-    const { image, deep } = render(picture, settings);
-    if (task.target === 'jpg') asJpeg(image, settings);
-    else if (task.target === 'png') asPng(image);
-    else if (task.target === 'webp') asWebp(image, settings);
-    else if (task.target === 'gif') asGif(image, settings);
-    else if (task.target === 'avif') asAvif(image, settings, deep);
-    else image.tiff({ compression: 'deflate' });
-    await image.toFile(task.output);
-  } catch (cause) {
-    if (cause instanceof ConversionFailure) throw cause;
-    task.log(String(cause));
-    throw new ConversionFailure('invalid_input', 'The image is damaged or incomplete.', { cause });
+    await Promise.race([aborted, convert(task)]);
+  } catch (error) {
+    throw explain(task, error);
   }
 }

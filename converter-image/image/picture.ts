@@ -12,6 +12,9 @@ export interface Density {
   y: number;
 }
 
+/** For an image that states none: a pixel is a point. */
+export const DEFAULT_DENSITY: Density = { x: 72, y: 72 };
+
 /** One still image that sharp can open. Its size and density are those of the upright image. */
 export interface Picture extends Size {
   input: string | Buffer;
@@ -29,7 +32,7 @@ export interface Picture extends Size {
   wantsSrgb?: boolean;
 }
 
-export interface Animation {
+export interface Animation extends Size {
   /** In milliseconds, one for each frame. */
   delays: number[];
   /** How many times it plays; 0 is for ever. */
@@ -40,11 +43,12 @@ export interface Animation {
   strip?: Picture;
 }
 
-/** An opened input, with no more of it than the target can hold. */
-export interface Source {
+export interface Stills {
   pages: [Picture, ...Picture[]];
-  animation?: Animation;
 }
+
+/** An opened input, with no more of it than the target can hold. */
+export type Source = Stills | Animation;
 
 /** Warnings are harmless flaws. The limits are ours: sharp's own refuse large scans and tiled photos. */
 const OPEN: SharpOptions = {

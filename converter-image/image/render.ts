@@ -65,7 +65,8 @@ function setColour(
     return { grey: false, deep, profile: picture.profile };
   }
   const grey = grayscale || (picture.model === 'grey' && !painted);
-  if (picture.model === 'grey' && painted) image.pipelineColourspace(picture.bitsPerSample > 8 ? 'rgb16' : 'srgb');
+  if (picture.model === 'lab' || (picture.model === 'grey' && painted))
+    image.pipelineColourspace(picture.bitsPerSample > 8 ? 'rgb16' : 'srgb');
   image.toColourspace(grey ? (deep ? 'grey16' : 'b-w') : deep ? 'rgb16' : 'srgb');
   // WebP and AVIF store grey as colour, which a grey profile does not describe.
   const fits = grey ? picture.model === 'grey' && target !== 'webp' && target !== 'avif' : picture.model === 'rgb';

@@ -51,3 +51,11 @@ export function movesPixels(settings: Settings): boolean {
 export function turnsSideways({ rotate }: Settings): boolean {
   return rotate % 180 !== 0;
 }
+
+export function holdsAnimation(target: string): boolean {
+  return target === 'gif' || target === 'webp';
+}
+
+export function holdsPages(target: string): boolean {
+  return target === 'tiff' || target === 'pdf';
+}

@@ -1,5 +1,6 @@
 /** What the presets mean to each of sharp's encoders. */
 import type { AnimationOptions, Sharp } from 'sharp';
+import type { Rendering } from '../render.ts';
 import type { Settings } from '../settings.ts';
 
 export function asJpeg(image: Sharp, { quality }: Settings): Sharp {
@@ -7,8 +8,8 @@ export function asJpeg(image: Sharp, { quality }: Settings): Sharp {
 }
 
 /** Never given a quality, which would make sharp reduce the image to a palette. */
-export function asPng(image: Sharp): Sharp {
-  return image.png({ adaptiveFiltering: true });
+export function asPng({ image, bilevel }: Pick<Rendering, 'image' | 'bilevel'>): Sharp {
+  return image.png(bilevel ? { colours: 2, palette: false } : { adaptiveFiltering: true });
 }
 
 export function asWebp(image: Sharp, { quality, lossless }: Settings, timing: AnimationOptions = {}): Sharp {
