@@ -73,7 +73,7 @@ export const ControllerSettings = z.object({
   heartbeatTimeoutSeconds: seconds.default(90).describe('How long a worker may be silent before its attempt is lost.'),
   storePatienceSeconds: seconds.default(120).describe('How long a worker keeps trying an object store that is away.'),
   standbyRefillSeconds: seconds.default(0.5).describe('The wait between claiming a standby and replacing it.'),
-  reuseLingerSeconds: seconds.default(3).describe('How long a reusable Job waits for its next conversion.'),
+  reuseLingerSeconds: seconds.max(20).default(3).describe('How long a reusable Job waits for its next conversion.'),
   resourceRetentionSeconds: seconds.default(HOUR).describe('How long a finished Conversion stays in Kubernetes.'),
   maxFinishedResources: count.default(1000).describe('How many finished Conversions stay in Kubernetes.'),
   sweepIntervalSeconds: seconds.default(60).describe('The time between two sweeps of expired files and records.'),

@@ -145,9 +145,12 @@ export class Resources<Item extends { metadata: Metadata }> {
     ]);
   }
 
-  /** Deletes that very item, not a later one of its name; with `resourceVersion`, only if it has not changed. */
-  async delete({ name, uid, resourceVersion }: Pick<Metadata, 'name' | 'uid'> & Partial<Metadata>): Promise<void> {
-    const options = { propagationPolicy: 'Background', preconditions: { uid, resourceVersion } };
+  /** Deletes that very item, and not a later one of its name. */
+  async delete({ name, uid, resourceVersion }: Metadata, { ifUnchanged = false } = {}): Promise<void> {
+    const options = {
+      propagationPolicy: 'Background',
+      preconditions: ifUnchanged ? { uid, resourceVersion } : { uid },
+    };
     await this.kube.send('DELETE', this.pathOf(name), options).catch(tolerate(404, 409));
   }
 

@@ -29,6 +29,29 @@ const OPERATION_TIMEOUT_MS = 6000;
 
 const unfinished = { partialFilterExpression: { active: true } };
 const newestFirst = { queuedAt: -1, _id: -1 } as const;
+const failed = { partialFilterExpression: { 'error.code': { $exists: true } } };
+
+/** With these, a page of conversions reads no more than it shows, whatever its filter. */
+export const LISTING_INDEXES = {
+  all: newestFirst,
+  account: { accountId: 1, ...newestFirst },
+  status: { status: 1, workerType: 1, ...newestFirst },
+  accountAndStatus: { accountId: 1, status: 1, workerType: 1, ...newestFirst },
+  error: { 'error.code': 1, workerType: 1, ...newestFirst },
+  accountAndError: { accountId: 1, 'error.code': 1, workerType: 1, ...newestFirst },
+  bulk: { bulkId: 1, ...newestFirst },
+} as const;
+
+/** Holds every field that the figures about finished conversions need. */
+export const STATS_INDEX = {
+  active: 1,
+  finishedAt: 1,
+  status: 1,
+  workerType: 1,
+  'error.code': 1,
+  queuedAt: 1,
+  startedAt: 1,
+} as const;
 
 const INDEXES: Record<keyof Collections, IndexDescription[]> = {
   accounts: [],
@@ -40,8 +63,14 @@ const INDEXES: Record<keyof Collections, IndexDescription[]> = {
     // A Job holds one unfinished conversion at a time, however many leaders there are.
     { key: { 'job.name': 1 }, unique: true, partialFilterExpression: { active: true, 'job.name': { $exists: true } } },
     { key: { finishedAt: 1 }, sparse: true },
-    { key: newestFirst },
-    { key: { accountId: 1, ...newestFirst } },
+    { key: LISTING_INDEXES.all },
+    { key: LISTING_INDEXES.account },
+    { key: LISTING_INDEXES.status },
+    { key: LISTING_INDEXES.accountAndStatus },
+    { key: LISTING_INDEXES.error, ...failed },
+    { key: LISTING_INDEXES.accountAndError, ...failed },
+    { key: LISTING_INDEXES.bulk, partialFilterExpression: { bulkId: { $exists: true } } },
+    { key: STATS_INDEX, partialFilterExpression: { active: false } },
   ],
   idempotency: [{ key: { expiresAt: 1 }, expireAfterSeconds: 0 }, { key: { accountId: 1 } }],
   audit: [{ key: { accountId: 1, _id: -1 } }],

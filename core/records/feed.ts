@@ -5,6 +5,8 @@ import type { Logger } from '../program.ts';
 import type { Database } from './database.ts';
 import type { ConversionRecord } from './types.ts';
 
+const AWAIT_MS = 2000;
+
 interface FeedEvents {
   /** A record was written. The same or an older state may come again: compare `rev`. */
   record: [ConversionRecord];
@@ -15,6 +17,14 @@ interface FeedEvents {
 
 /** The one change stream of a process, over the conversions. */
 export class ConversionFeed extends EventEmitter<FeedEvents> {
+  #unbrokenSince = new Date();
+  #heardAt = 0;
+
+  /** Since when this process has been awake and in touch with MongoDB. Silence before then proves nothing. */
+  get unbrokenSince(): Date {
+    return Date.now() - this.#heardAt > 3 * AWAIT_MS ? new Date() : this.#unbrokenSince;
+  }
+
   /** Runs until the signal aborts, through any outage. */
   async follow(database: Database, log: Logger, signal: AbortSignal): Promise<void> {
     this.setMaxListeners(0);
@@ -34,12 +44,14 @@ export class ConversionFeed extends EventEmitter<FeedEvents> {
     const stream = database.conversions.watch([], {
       startAtOperationTime: operationTime as Timestamp,
       fullDocument: 'updateLookup',
-      maxAwaitTimeMS: 2000,
+      maxAwaitTimeMS: AWAIT_MS,
     });
     try {
       this.emit('gap');
       while (!signal.aborted) {
         const event = await stream.tryNext();
+        this.#unbrokenSince = this.unbrokenSince;
+        this.#heardAt = Date.now();
         if (event?.operationType === 'invalidate') return;
         if (event?.operationType === 'delete') this.emit('removed', event.documentKey._id);
         if (event && 'fullDocument' in event && event.fullDocument) this.emit('record', event.fullDocument);

@@ -6,11 +6,13 @@ import type { Attempt, Binding, ConversionRecord, Waiting, WorkerPod } from './t
 export const MAX_ATTEMPTS = 3;
 const MAX_FALSE_START_DOUBLINGS = 6;
 
+type Noted = NonNullable<ConversionRecord['resource']>;
+
 /** What can happen while no worker has the conversion. */
 type QueueEvent =
   | { type: 'promote' }
   | { type: 'wait'; waiting: Waiting | undefined }
-  | { type: 'bind'; job: Omit<Binding, 'boundAt'> }
+  | { type: 'bind'; job: Omit<Binding, 'boundAt'>; resource: Noted }
   | { type: 'unbind'; jobName: string; reason: string; backoffSeconds: number }
   | { type: 'take'; jobName: string; pod: WorkerPod; outputFileId: string }
   | { type: 'abandon'; code: ErrorCode; message: string };
@@ -23,11 +25,7 @@ type AttemptEvent = { attempt: number } & (
   | { type: 'lose'; reason: string; backoffSeconds: number; log?: string }
 );
 
-export type ConversionEvent =
-  | QueueEvent
-  | AttemptEvent
-  | { type: 'note'; resource: NonNullable<ConversionRecord['resource']> }
-  | { type: 'cancel' };
+export type ConversionEvent = QueueEvent | AttemptEvent | { type: 'note'; resource: Noted } | { type: 'cancel' };
 
 type Change = Partial<ConversionRecord>;
 
@@ -75,8 +73,13 @@ function inQueue(record: ConversionRecord, event: QueueEvent, now: Date): Change
     case 'wait':
       return record.waiting?.message === event.waiting?.message ? undefined : { waiting: event.waiting };
     case 'bind':
-      if (record.job || !record.resource || (record.notBefore && record.notBefore > now)) return undefined;
-      return { job: { ...event.job, boundAt: now }, waiting: undefined, notBefore: undefined };
+      if (record.job || record.backlog || (record.notBefore && record.notBefore > now)) return undefined;
+      return {
+        job: { ...event.job, boundAt: now },
+        resource: event.resource,
+        waiting: undefined,
+        notBefore: undefined,
+      };
     case 'unbind': {
       if (record.job?.name !== event.jobName) return undefined;
       const doublings = Math.min(record.falseStarts - 1, MAX_FALSE_START_DOUBLINGS);

@@ -1,0 +1,97 @@
+/** Keeps a class's standbys at their number, removes its Jobs that nothing needs, and writes its status. */
+import { type Job, KubeError, tolerate } from '../../core/kube/client.ts';
+import { type ConverterClass, LABELS } from '../../crds/types.ts';
+import { isSameJson } from '../conditions.ts';
+import type { Outcome } from '../job-outcome.ts';
+import { buildJob, templateHash } from '../job-template.ts';
+import type { Requeue } from '../runtime/work-queue.ts';
+import { deleteJob, explainedOutcomeOf, outcomeOf, type Pool, type World } from '../world.ts';
+import { isStandby } from './placement.ts';
+import { classStatusOf } from './status.ts';
+
+/** Time for a worker that has reported to exit by itself, and for a placement to bind its Job. */
+const STRAY_GRACE_MS = 15_000;
+const LOOK_AGAIN_MS = 5000;
+const MAX_REFILL_DELAY_MS = 60_000;
+
+export async function reconcileClass(name: string, world: World): Promise<Requeue> {
+  const converterClass = world.classes.get(name);
+  const pool = world.poolOf(name);
+  await removeStrays(world, name, pool);
+  if (!converterClass || converterClass.metadata.deletionTimestamp) return undefined;
+  const standbys = await trimStandbys(world, converterClass, pool);
+  const isShort = standbys.length < converterClass.spec.standby;
+  if (isShort && Date.now() >= pool.refillAt) await addStandbys(world, converterClass, pool, standbys.length);
+
+  const outcomes = await Promise.all(standbys.map((job) => explainedOutcomeOf(world, job)));
+  await writeStatus(world, converterClass, pool, outcomes);
+  if (isShort) return Math.max(pool.refillAt - Date.now(), 100);
+  return pool.strays.size > 0 || outcomes.some(({ state }) => state !== 'running') ? LOOK_AGAIN_MS : undefined;
+}
+
+/** A standby that dies is replaced at once, and more slowly if its successors die too. */
+export function noteStandbyDeath(pool: Pool, reason: string): void {
+  const count = pool.deaths && Date.now() - pool.refillAt < MAX_REFILL_DELAY_MS ? pool.deaths.count + 1 : 1;
+  pool.deaths = { count, reason };
+  pool.refillAt = Date.now() + Math.min(250 * (2 ** (count - 1) - 1), MAX_REFILL_DELAY_MS);
+}
+
+/** Deletes those that are stale or too many, and gives the others. */
+async function trimStandbys(world: World, converterClass: ConverterClass, pool: Pool): Promise<Job[]> {
+  const hash = templateHash(converterClass, world.settings);
+  const standbys = world.jobs
+    .group(converterClass.metadata.name)
+    .filter(
+      (job) => isStandby(job) && !pool.claiming.has(job.metadata.name) && outcomeOf(world, job).state !== 'ended',
+    );
+  const kept = standbys
+    .filter((job) => job.metadata.labels?.[LABELS.template] === hash)
+    .slice(0, converterClass.spec.standby);
+  for (const job of standbys.filter((standby) => !kept.includes(standby))) {
+    // Only if unchanged: it may just have been claimed.
+    if (world.term.isCurrent()) await world.kube.jobs.delete(job.metadata, { ifUnchanged: true });
+  }
+  return kept;
+}
+
+async function addStandbys(world: World, converterClass: ConverterClass, pool: Pool, present: number): Promise<void> {
+  try {
+    for (let count = present; count < converterClass.spec.standby && world.term.isCurrent(); count += 1) {
+      world.jobs.put(await world.kube.jobs.create(buildJob(converterClass, world.settings)));
+    }
+  } catch (error) {
+    if (!(error instanceof KubeError)) throw error;
+    noteStandbyDeath(pool, `Kubernetes refuses the Job: ${error.message}`);
+  }
+}
+
+/** Jobs that were given to an account and have had no conversion for a while: their worker hangs, or never got one. */
+async function removeStrays(world: World, className: string, pool: Pool): Promise<void> {
+  const now = Date.now();
+  const lingerMs = world.settings.reuseLingerSeconds * 1000;
+  for (const [name, { since }] of pool.idle) if (now - since > lingerMs) pool.idle.delete(name);
+  const unbound = world.jobs
+    .group(className)
+    .filter((job) => !isStandby(job) && !world.ledger.boundTo(job.metadata.name) && !pool.idle.has(job.metadata.name))
+    .filter((job) => outcomeOf(world, job).state !== 'ended');
+  pool.strays = new Map(unbound.map(({ metadata: { name } }) => [name, pool.strays.get(name) ?? now]));
+  for (const job of unbound) {
+    if (now - (pool.strays.get(job.metadata.name) ?? now) < STRAY_GRACE_MS) continue;
+    const isBound = await world.database.conversions.findOne({ active: true, 'job.name': job.metadata.name });
+    if (!isBound && world.term.isCurrent()) await deleteJob(world, job);
+  }
+}
+
+async function writeStatus(
+  world: World,
+  converterClass: ConverterClass,
+  pool: Pool,
+  standbys: Outcome[],
+): Promise<void> {
+  const lines = world.ledger.lines(converterClass.metadata.name);
+  const status = classStatusOf(converterClass, { lines, standbys, pool }, new Date());
+  world.metrics.standbys.set({ worker_type: converterClass.metadata.name }, status.standby);
+  if (isSameJson(status, converterClass.status) || !world.term.isCurrent()) return;
+  const written = await world.kube.classes.setStatus(converterClass.metadata, status).catch(tolerate(404, 409));
+  if (written) world.classes.put(written);
+}

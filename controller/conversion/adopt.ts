@@ -1,0 +1,49 @@
+/** Makes the record of a hand-written Conversion, under the account of its file. */
+import { planConversion, Refusal } from '../../core/catalog/plan.ts';
+import { isHandWritten } from '../../core/kube/conversion-resource.ts';
+import { LABELS, type Conversion } from '../../crds/types.ts';
+import { newConversion } from '../../core/records/conversions.ts';
+import { isUsable } from '../../core/records/files.ts';
+import type { ConversionRecord } from '../../core/records/types.ts';
+import type { Requeue } from '../runtime/work-queue.ts';
+import type { World } from '../world.ts';
+import { writeStatus } from './reflect.ts';
+import { refusedStatus } from './status.ts';
+
+interface Objection {
+  code: string;
+  message: string;
+}
+
+export async function adopt(world: World, resource: Conversion): Promise<Requeue> {
+  const record = await recordFor(world, resource);
+  if ('code' in record) return writeStatus(world, resource, refusedStatus(record, resource, new Date()));
+  await world.database.conversions.insertOne(record);
+  world.feed.emit('record', record);
+  return undefined;
+}
+
+async function recordFor(world: World, resource: Conversion): Promise<ConversionRecord | Objection> {
+  const { database, keyring, settings, namespaceUid } = world;
+  if (!isHandWritten(resource)) {
+    return {
+      code: 'not_found',
+      message: `No conversion has this id. To run it anew, drop the label ${LABELS.conversion}.`,
+    };
+  }
+  const { inputFileId, targetFormat: target, preset, options, preserveMetadata } = resource.spec;
+  const file = await database.files.findOne({ _id: inputFileId });
+  const account = file && (await database.accounts.findOne({ _id: file.accountId }));
+  if (!account || !isUsable(file)) return { code: 'not_found', message: `There is no finalized file ${inputFileId}.` };
+  const free = account.tier === 'free';
+  if (free && !settings.allowFreeTier) return { code: 'forbidden', message: "The file's account is on the free tier." };
+  try {
+    const plan = planConversion({ sourceMime: file.mime, target, preset, options, preserveMetadata, free });
+    const { name, uid } = resource.metadata;
+    const record = newConversion({ id: uid, requestId: uid, account, file, plan, preserveMetadata }, keyring);
+    return { ...record, resource: { name, uid, namespaceUid } };
+  } catch (error) {
+    if (error instanceof Refusal) return { code: error.code, message: error.message };
+    throw error;
+  }
+}

@@ -1,0 +1,46 @@
+/** The port that workers call. */
+import express, { type Express, type NextFunction, type Request, type RequestHandler, type Response } from 'express';
+import type { ZodType } from 'zod';
+import { absentServer } from '../../core/unavailable.ts';
+import { OutputRequest, Progress, Readiness, Report } from '../../core/worker-protocol.ts';
+import type { Services } from '../world.ts';
+import { giveOrders } from './assignments.ts';
+import { createIdentifier, type Worker } from './identity.ts';
+import { Gone, reserveOutput, takeProgress, takeResult } from './reports.ts';
+
+type Handler<Message> = (services: Services, worker: Worker, message: Message, signal: AbortSignal) => Promise<object>;
+
+export function createGateway(services: Services, draining: AbortSignal): Express {
+  const identify = createIdentifier(services);
+
+  function route<Message>(schema: ZodType<Message>, handle: Handler<Message>): RequestHandler {
+    return async (request, response) => {
+      const over = new AbortController();
+      const end = (): void => over.abort('closed');
+      draining.addEventListener('abort', end, { signal: over.signal });
+      response.once('close', end);
+      const token = /^Bearer (.+)$/.exec(request.headers.authorization ?? '')?.[1];
+      const worker = token && (await identify(token));
+      const message = schema.safeParse(request.body);
+      if (!worker) response.status(401).json({ error: 'This is not the token of a worker pod.' });
+      else if (!message.success) response.status(400).json({ error: message.error.message });
+      else response.json(await handle(services, worker, message.data, over.signal));
+    };
+  }
+
+  return express()
+    .disable('x-powered-by')
+    .disable('etag')
+    .use(express.json({ limit: '64kb' }))
+    .post('/assignment', route(Readiness, giveOrders))
+    .post('/progress', route(Progress, takeProgress))
+    .post('/output', route(OutputRequest, reserveOutput))
+    .post('/result', route(Report, takeResult))
+    .use((error: Error & { status?: number }, request: Request, response: Response, _next: NextFunction) => {
+      const isBadBody = 'expose' in error;
+      const status = error instanceof Gone ? 410 : isBadBody ? 400 : 503;
+      if (status === 503)
+        services.log[absentServer(error) ? 'warn' : 'error']({ err: error, path: request.path }, 'gateway call failed');
+      response.status(status).json({ error: status === 503 ? 'Try again.' : error.message });
+    });
+}

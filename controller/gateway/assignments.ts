@@ -1,0 +1,96 @@
+/** Hands a worker the conversion that its Job is bound to. It reads MongoDB alone, so any replica can. */
+import { newId } from '../../core/ids.ts';
+import { change } from '../../core/records/conversions.ts';
+import { runningAttempt } from '../../core/records/lifecycle.ts';
+import type { Attempt, ConversionRecord } from '../../core/records/types.ts';
+import type { Assignment, Orders, Readiness } from '../../core/worker-protocol.ts';
+import type { Services } from '../world.ts';
+import type { Worker } from './identity.ts';
+
+const LONG_POLL_SECONDS = 25;
+/** A worker lingers a little longer than the leader counts on it. */
+const LINGER_MARGIN_SECONDS = 1;
+const MAX_ADDRESS_SECONDS = 7 * 24 * 3600;
+
+/**
+ * A long poll that is woken only says "ask again": the worker may have frozen or lost its node meanwhile, and an attempt
+ * must count only when a live worker takes it.
+ */
+export async function giveOrders(
+  services: Services,
+  worker: Worker,
+  { hasServed }: Readiness,
+  signal: AbortSignal,
+): Promise<Orders> {
+  const { feed, database, settings } = services;
+  const woken = Promise.withResolvers<'wait' | 'retire'>();
+  const wake = (): void => woken.resolve('wait');
+  const onRecord = ({ status, job }: ConversionRecord): void => {
+    if (status === 'queued' && job?.name === worker.jobName) wake();
+  };
+  const timer = hasServed
+    ? setTimeout(() => woken.resolve('retire'), (settings.reuseLingerSeconds + LINGER_MARGIN_SECONDS) * 1000)
+    : setTimeout(wake, LONG_POLL_SECONDS * 1000);
+  feed.on('record', onRecord).on('gap', wake);
+  signal.addEventListener('abort', wake);
+  try {
+    const record = await database.conversions.findOne({ active: true, 'job.name': worker.jobName });
+    if (signal.aborted) return { action: 'wait' };
+    return record ? await assign(services, worker, record) : { action: await woken.promise };
+  } finally {
+    clearTimeout(timer);
+    feed.off('record', onRecord).off('gap', wake);
+    signal.removeEventListener('abort', wake);
+  }
+}
+
+/** Asking twice gives the same attempt, as the first answer may have been lost. */
+async function assign(services: Services, { pod, jobName }: Worker, bound: ConversionRecord): Promise<Orders> {
+  const { database, feed, store, keyring } = services;
+  const seconds = Math.min(bound.job?.timeoutSeconds ?? Infinity, MAX_ADDRESS_SECONDS);
+  const url = await store.downloadAddress('worker', bound.input, seconds);
+  const record = await change(database, bound, { type: 'take', jobName, pod, outputFileId: newId('file') });
+  const attempt = record && runningAttempt(record);
+  if (!record || attempt?.pod.uid !== pod.uid) return { action: 'retire' };
+  feed.emit('record', record);
+
+  const secrets = record.sealed ? keyring.open(record.sealed, record._id) : undefined;
+  if (record.hasPassword && !secrets) {
+    const message = 'The password can no longer be read. Ask for the conversion again.';
+    const log = `The sealing key ${record.sealed?.keyId} is not in REMOLD_SEALING_KEYS, or has changed.`;
+    await change(database, record, { type: 'fail', attempt: attempt.number, code: 'internal_error', message, log });
+    return { action: 'retire' };
+  }
+  return { action: 'convert', assignment: toAssignment(services, record, attempt, url, secrets) };
+}
+
+function toAssignment(
+  { settings }: Services,
+  record: ConversionRecord,
+  attempt: Attempt,
+  url: string,
+  secrets?: Record<string, string>,
+): Assignment {
+  const { mime, size, sha256 } = record.input;
+  return {
+    conversionId: record._id,
+    attempt: attempt.number,
+    requestId: record.requestId,
+    input: { url, mime, size, sha256 },
+    target: record.target,
+    preset: record.preset,
+    options: { ...record.options, ...secrets },
+    preserveMetadata: record.preserveMetadata,
+    limits: {
+      pixels: settings.maxPixels,
+      pages: settings.maxPages,
+      archiveEntries: settings.maxArchiveEntries,
+      unpackedBytes: settings.maxUnpackedBytes,
+      outputBytes: settings.maxOutputBytes,
+    },
+    timeoutSeconds: Math.max(0, (attempt.deadline.getTime() - Date.now()) / 1000),
+    heartbeatSeconds: Math.min(1, settings.heartbeatTimeoutSeconds / 6),
+    patienceSeconds: settings.storePatienceSeconds,
+    reusable: record.job?.reusable ?? false,
+  };
+}

@@ -1,0 +1,71 @@
+/** Removes what has expired. Each step can be repeated, so a sweep that is killed goes on at the next. */
+import pLimit from 'p-limit';
+import { isHandWritten } from '../core/kube/conversion-resource.ts';
+import { removeFile } from '../core/records/files.ts';
+import type { FileRecord } from '../core/records/types.ts';
+import type { ControllerSettings } from '../core/settings.ts';
+import { plusSeconds } from '../core/time.ts';
+import type { Conversion } from '../crds/types.ts';
+import { isTerminal } from './conversion/status.ts';
+import type { Services, World } from './world.ts';
+
+const BATCH = 200;
+
+type Sweeping = Pick<Services, 'database' | 'store' | 'settings'>;
+
+/** Each sweep does one batch, and says whether there may be more. */
+export async function sweepFiles(services: Sweeping): Promise<boolean> {
+  const due = await services.database.files
+    .find({ sweepAt: { $lte: new Date() } }, { sort: { sweepAt: 1 }, limit: BATCH })
+    .toArray();
+  await pLimit(4).map(due, (file) => sweepFile(services, file));
+  return due.length === BATCH;
+}
+
+async function sweepFile({ database, store, settings }: Sweeping, file: FileRecord): Promise<void> {
+  const isNeeded =
+    file.state === 'ready' && (await database.conversions.findOne({ 'input.fileId': file._id, active: true }));
+  const fate = isNeeded
+    ? { sweepAt: plusSeconds(new Date(), settings.sweepIntervalSeconds) }
+    : { state: 'deleted' as const };
+  // Guarded by the state that was read, as a finalize may just have made a reservation a file.
+  const { matchedCount } = await database.files.updateOne({ _id: file._id, state: file.state }, { $set: fate });
+  if (matchedCount === 1 && !isNeeded) await removeFile(database, store, file);
+}
+
+export async function sweepRecords({ database, settings }: Sweeping): Promise<boolean> {
+  const expired = { finishedAt: { $lte: plusSeconds(new Date(), -settings.recordRetentionSeconds) } };
+  const due = await database.conversions.find(expired, { projection: { _id: 1 }, limit: BATCH }).toArray();
+  if (due.length > 0) await database.conversions.deleteMany({ _id: { $in: due.map(({ _id }) => _id) } });
+  return due.length === BATCH;
+}
+
+/** A Job that a Conversion owns goes with it. */
+export async function sweepResources(world: World): Promise<boolean> {
+  const due = collectable(world.conversions.all(), world.settings, new Date()).slice(0, BATCH);
+  await pLimit(4).map(due, async (resource) => {
+    await world.kube.conversions.delete(resource.metadata);
+    world.conversions.remove(resource);
+  });
+  return due.length === BATCH;
+}
+
+/** The finished Conversions that are too old or too many, oldest first. Hand-written ones are their author's. */
+export function collectable(
+  resources: Conversion[],
+  settings: Pick<ControllerSettings, 'resourceRetentionSeconds' | 'maxFinishedResources'>,
+  now: Date,
+): Conversion[] {
+  const finished = resources
+    .filter(
+      (resource) => isTerminal(resource.status) && !isHandWritten(resource) && !resource.metadata.deletionTimestamp,
+    )
+    .map((resource) => ({
+      resource,
+      at: Date.parse(resource.status.completedAt ?? resource.metadata.creationTimestamp),
+    }))
+    .sort((a, b) => a.at - b.at);
+  const cutoff = plusSeconds(now, -settings.resourceRetentionSeconds).getTime();
+  const surplus = finished.length - settings.maxFinishedResources;
+  return finished.filter(({ at }, index) => index < surplus || at <= cutoff).map(({ resource }) => resource);
+}

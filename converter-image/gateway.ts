@@ -1,0 +1,69 @@
+import { readFileSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
+import {
+  Orders,
+  OutputAddress,
+  type OutputRequest,
+  type Progress,
+  type Readiness,
+  type Report,
+} from '../core/worker-protocol.ts';
+import { exchange, persist, Setback } from './http.ts';
+import { log } from './log.ts';
+
+/** Longer than the gateway holds a long poll. */
+const POLL_SILENCE_MS = 35_000;
+const SILENCE_MS = 15_000;
+
+/** The attempt is no longer this worker's: it was cancelled, or given up. */
+export class Dismissed extends Error {}
+
+/** The controller's gateway. Calls outlast any restart of the controller, as only it can say that the work is over. */
+export class Gateway {
+  readonly #url: string;
+  readonly #tokenFile: string;
+
+  constructor(url: string, tokenFile: string) {
+    this.#url = url.replace(/\/$/, '');
+    this.#tokenFile = tokenFile;
+  }
+
+  async askForOrders(readiness: Readiness, signal: AbortSignal): Promise<Orders> {
+    return Orders.parse(await this.#insist('/assignment', readiness, signal, POLL_SILENCE_MS));
+  }
+
+  async askForOutputAddress(request: OutputRequest, signal: AbortSignal): Promise<OutputAddress> {
+    return OutputAddress.parse(await this.#insist('/output', request, signal));
+  }
+
+  async report(report: Report, signal: AbortSignal): Promise<void> {
+    await this.#insist('/result', report, signal);
+  }
+
+  /** Tries once: the next heartbeat is its retry. */
+  async tellProgress(progress: Progress, signal: AbortSignal): Promise<void> {
+    await this.#post('/progress', progress, signal, SILENCE_MS);
+  }
+
+  #insist(path: string, message: object, signal: AbortSignal, silenceMs = SILENCE_MS): Promise<unknown> {
+    const warn = ({ message: reason }: Setback): void => log('warn', 'the gateway is away', { path, reason });
+    return persist(() => this.#post(path, message, signal, silenceMs), Infinity, signal, warn);
+  }
+
+  async #post(path: string, message: object, signal: AbortSignal, silenceMs: number): Promise<unknown> {
+    // The kubelet renews the token in place.
+    const token = readFileSync(this.#tokenFile, 'utf8').trim();
+    const response = await exchange(this.#url + path, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+      signal,
+      silenceMs,
+      send: (request) => request.end(JSON.stringify(message)),
+    });
+    const body = await text(response).catch((error: Error) => Promise.reject(new Setback(error.message)));
+    if (response.statusCode === 200) return JSON.parse(body);
+    if (response.statusCode === 410) throw new Dismissed();
+    const problem = `${response.statusCode} ${body.slice(0, 200)}`;
+    throw response.statusCode === 400 ? new Error(problem) : new Setback(problem);
+  }
+}
