@@ -35,9 +35,8 @@ function ideographs(frequent: RegExp, first: number, last: number, minTrail: num
   const cost: Cost = (character, encoding) => {
     if (frequent.test(character)) return 5.2;
     if (/[\u3000-\u3011・！-～]/.test(character)) return 7;
-    const bytes = iconv.encode(character, encoding);
-    if (bytes.length === 1) return 5;
-    const code = bytes.readUInt16BE();
+    if (/[\uff61-\uff9f]/.test(character)) return 5;
+    const code = Number.parseInt(iconv.encode(character, encoding).toString('hex'), 16);
     return code >= first && code <= last && (code & 0xff) >= minTrail ? everyday : RARE;
   };
   return { cost, beside: [2, 0] };
@@ -61,7 +60,7 @@ const SIMPLIFIED = ideographs(
   0xa1,
 );
 const TRADITIONAL = ideographs(
-  /[的一是不了在人有我中大文件新增夾圖片資料測試數據報告表目錄說明書工作計畫設程式本檔年月日學生公司會議合照影音樂下載安裝使用方案管理系統第章國你好繁體]/,
+  /[的一是不了在人有我中大文件新增夾圖片資料測試數據報告表目錄說明書工作計畫設程式本檔年月日學生公司會議合照影音樂下載安裝使用方案管理系統第章國你好繁體台灣]/,
   0xa440,
   0xc67e,
   0,
@@ -101,7 +100,8 @@ export function decoderFor(names: string[], isZip: boolean): (name: string) => s
   const encoding = parts.size > 0 ? guess(bytesOf([...parts].slice(0, SAMPLE_NAMES).join('/')), isZip) : 'cp437';
   return (name) => {
     const bytes = bytesOf(name);
-    if (isUtf8(bytes)) return bytes.toString();
+    // A short name may be valid UTF-8 by chance, and must still be the folder that the others are in.
+    if (isUtf8(bytes) && !name.split('/').some((part) => parts.has(part))) return bytes.toString();
     const decoded = iconv.decode(bytes, encoding);
     // Code page 437 has a character for every byte, so names that differ stay different.
     return decoded.includes('\ufffd') ? iconv.decode(bytes, 'cp437') : decoded;

@@ -14,7 +14,7 @@ type Setting = Pick<Task, 'source' | 'target' | 'limits'>;
 /** Afterwards no name is empty, absolute or used twice, has `.` or `..` in it, or leads through a link or a file. */
 export function placeEntries(raw: Entry[], { source, target, limits }: Setting): Entry[] {
   const decoded = decode(raw, source === 'zip');
-  const hasSlashes = source.startsWith('tar') && decoded.some(({ name }) => /[^.]\/./.test(name));
+  const hasSlashes = source.startsWith('tar') && decoded.some(({ name }) => /\/./.test(name));
   const fitPart = target.startsWith('tar') ? (part: string): string => part : shorten;
   const escaping = new Set<Entry>();
   const entries = decoded.flatMap((entry) => {

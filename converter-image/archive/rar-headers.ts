@@ -9,6 +9,8 @@ const MAX_HEADER_BYTES = 2 ** 21;
 
 export interface RarFile {
   size: number;
+  /** Of its data, if it has data of its own. */
+  crc?: number;
   /** The name of an identical file, which RAR 5 stores only once. */
   copyOf?: string;
 }
@@ -65,7 +67,7 @@ async function readBlock4(input: FileHandle, offset: number): Promise<Block> {
     const message = 'Solid archives in the RAR 4 format cannot be read. Pack the files as RAR 5, 7z or zip.';
     throw new ConversionFailure('invalid_input', message);
   }
-  return { length, file: { size: wide(11, 36) } };
+  return { length, file: { size: wide(11, 36), crc: header.readUInt32LE(16) } };
 }
 
 async function readBlock5(input: FileHandle, offset: number): Promise<Block> {
@@ -80,27 +82,25 @@ async function readBlock5(input: FileHandle, offset: number): Promise<Block> {
   if (type === 4) throw encrypted();
   if (type === 1 && fields.number() & 1) throw partOfSet();
   if (type !== 2) return { length, last: type === 5 };
-  const [fileFlags, size] = [fields.number(), fields.number()];
-  const isSizeUnknown = fileFlags & 8;
-  return {
-    length,
-    file: { size: isSizeUnknown ? 0 : size, copyOf: readExtras(header.subarray(headerSize - extraSize)) },
-  };
+  const [fileFlags, size] = [fields.number(), fields.number(), fields.number()];
+  const [hasTime, hasCrc, isSizeUnknown] = [fileFlags & 2, fileFlags & 4, fileFlags & 8];
+  const crc = hasCrc ? header.readUInt32LE(fields.at + (hasTime ? 4 : 0)) : undefined;
+  const link = readLink(header.subarray(headerSize - extraSize));
+  return { length, file: { size: isSizeUnknown ? 0 : size, ...(link ?? { crc }) } };
 }
 
-/** Gives the name of the file that this one is a copy of, if any. */
-function readExtras(extras: Buffer): string | undefined {
-  let copyOf: string | undefined;
+/** Reads a file's extra records, and gives something if it is a link of any kind. */
+function readLink(extras: Buffer): Pick<RarFile, 'copyOf'> | undefined {
+  let link: Pick<RarFile, 'copyOf'> | undefined;
   for (const records = cursorOn(extras); records.at < extras.length;) {
     const record = cursorOn(records.bytes(records.number()));
     const type = record.number();
     if (type === 1) throw encrypted();
-    if (type === 5 && record.number() === 5) {
-      record.number();
-      copyOf = record.bytes(record.number()).toString('latin1');
-    }
+    if (type !== 5) continue;
+    const [kind, , nameLength] = [record.number(), record.number(), record.number()];
+    link = kind === 5 ? { copyOf: record.bytes(nameLength).toString('latin1') } : {};
   }
-  return copyOf;
+  return link;
 }
 
 /** RAR 5's numbers have seven bits a byte, the lowest first. */

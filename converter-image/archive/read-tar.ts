@@ -25,17 +25,9 @@ export async function readTar(task: Task, progress: Progress): Promise<Entry[]> 
   const compressor = COMPRESSORS[task.source];
   return withInput(task, progress, async (stdin) => {
     if (!compressor) return parseTar(task, new ByteReader(stdin), openStore(task));
-    const threads = `-mmt${compressor === 'xz' ? Math.min(task.threads, 2) : task.threads}`;
     const { exitCode, stderr, result } = await readOutputOf(
       task,
-      [
-        '7zz',
-        'x',
-        '-si',
-        '-so',
-        `-t${compressor}`,
-        ...(compressor === 'xz' || compressor === 'bzip2' ? [threads] : []),
-      ],
+      ['7zz', 'x', '-si', '-so', `-t${compressor}`, `-mmt${Math.min(task.threads, 2)}`],
       { stdin },
       (reader) => readDecompressed(task, reader),
     );

@@ -115,7 +115,8 @@ export function parsePax(data: Buffer): PaxRecord[] {
     const [, length, key] = start.exec(text) ?? [];
     const end = at + Number(length);
     if (key === undefined || end <= start.lastIndex || end > text.length) throw new Damaged();
-    records.push([key, text.slice(start.lastIndex, end - 1)]);
+    // Not a slice of `text`, which would keep all of it in memory for as long as the name lives.
+    records.push([key, data.toString('latin1', start.lastIndex, end - 1)]);
     at = end;
   }
   return records;

@@ -43,7 +43,7 @@ export async function parseTar(task: Task, reader: ByteReader, store: Store): Pr
   let [count, attributeBytes] = [0, 0];
   for await (const member of membersOf(reader, checkStream)) {
     const { header, records } = member;
-    checkEntryCount((count += keyOf(header.name) === '.' && count === 0 ? 0 : 1), task.limits);
+    checkEntryCount(++count, task.limits);
     checkNameLength(Math.max(header.name.length, header.link.length));
     // GNU tar stores a file that it was given twice as a link to itself.
     if (header.type === '1' && keyOf(header.link) === keyOf(header.name) && byName.has(keyOf(header.name))) continue;

@@ -2,7 +2,7 @@
 import { chmodSync, linkSync, lutimesSync, mkdirSync, symlinkSync, writeFileSync, copyFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { type Content, type Entry, modeOf } from './entry.ts';
+import { type Entry, modeOf } from './entry.ts';
 
 const ENTRIES_PER_TURN = 200;
 
@@ -23,7 +23,7 @@ export async function withTree(
   }
   const folders = foldersOf(entries);
   const others = entries.filter(({ kind }) => kind !== 'folder');
-  const laid = new Set<Content>();
+  const laid = new Set<string>();
   mkdirSync(root);
   await each(folders, ({ name }) => mkdirSync(join(root, name), { recursive: true }));
   await each(others, (entry) => lay(join(root, entry.name), entry, laid));
@@ -38,7 +38,9 @@ export async function withTree(
 
 /** A folder that has no entry of its own takes the time of the first thing in it. */
 function foldersOf(entries: Entry[]): Entry[] {
-  const folders = new Map(entries.filter(({ kind }) => kind === 'folder').map((entry) => [entry.name, entry as Entry]));
+  const folders = new Map<string, Entry>(
+    entries.filter(({ kind }) => kind === 'folder').map((entry) => [entry.name, entry]),
+  );
   for (const { name, modified } of entries) {
     for (let parent = dirname(name); parent !== '.' && !folders.has(parent); parent = dirname(parent)) {
       folders.set(parent, { kind: 'folder', name: parent, modified });
@@ -48,13 +50,13 @@ function foldersOf(entries: Entry[]): Entry[] {
 }
 
 /** Neither zip nor 7z holds hard links, devices or pipes: the first become copies, and the others empty files. */
-function lay(path: string, entry: Entry, laid: Set<Content>): void {
+function lay(path: string, entry: Entry, laid: Set<string>): void {
   if (entry.kind === 'symlink') return symlinkSync(entry.target, path);
   if (entry.kind !== 'file') return writeFileSync(path, '', { flag: 'wx' });
   const { content } = entry;
   if ('data' in content) return writeFileSync(path, content.data, { flag: 'wx' });
-  (laid.has(content) ? copyFileSync : linkSync)(content.file, path);
-  laid.add(content);
+  (laid.has(content.file) ? copyFileSync : linkSync)(content.file, path);
+  laid.add(content.file);
 }
 
 function stamp(path: string, entry: Entry): void {

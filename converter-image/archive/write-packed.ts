@@ -41,7 +41,7 @@ function methodOf({ target, params, threads }: Task): string[] {
   if (target === 'zip')
     return [`-mx${level}`, `-mmt${threads}`, '-mcu=on', ...(encrypted ? ['-p', '-mem=AES256'] : [])];
   // Left alone, the dictionary takes up to 2.7 GB for each two threads, and new filters shut out older unpackers.
-  const memory = level > 5 ? ['-md=32m', `-mmt${Math.min(threads, 2)}`] : [`-mmt${Math.min(threads, 4)}`];
+  const memory = level > 5 ? ['-md=32m', '-mfb=128', `-mmt${Math.min(threads, 2)}`] : [`-mmt${Math.min(threads, 4)}`];
   return [
     `-mx${level}`,
     ...memory,

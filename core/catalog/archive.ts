@@ -12,14 +12,14 @@ const ZIP_PASSWORD: Option = {
 };
 
 const TARGETS: [FormatName, Preset[], Option[]][] = [
-  ['zip', presets(5, 1, 9), [ZIP_PASSWORD]],
+  ['zip', presets(5, 1, 7), [ZIP_PASSWORD]],
   ['7z', presets(5, 1, 9), [{ ...PASSWORD, help: 'Encrypts the files and their names with AES-256.' }]],
   ['tar', presets(0, 0, 0), []],
   ['tar.gz', presets(6, 1, 9), []],
   ['tar.bz2', presets(5, 1, 7), []],
 ];
 
-/** A level is on its compressor's own scale, from 0 (none) to 9. */
+/** A level is on its compressor's own scale, from 0 (none) to 9. Past 7, zip and bzip2 gain little for much time. */
 function presets(standard: number, fast: number, max: number): Preset[] {
   return [
     { id: 'standard', label: 'Standard', params: { level: standard } },

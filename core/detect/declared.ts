@@ -54,8 +54,9 @@ export function isLooseSpelling(declared: string, actual: string): boolean {
   return LOOSE.get(declared)?.some((format) => FORMATS[format].mime === actual) ?? false;
 }
 
-/** Nothing converts the file, and the declared type is none that we could recognise: it may well be another spelling. */
-export function isUncheckable(declared: string, actual: string): boolean {
-  const recognisable = formatOfMime(declared) !== undefined || supportedMimeTypes.has(declared) || isTextType(declared);
-  return !recognisable && !formatOfMime(actual);
+/** A well-formed type that we would not recognise in any bytes, so that none can contradict it. */
+export function isUnheardOf(declared: string): boolean {
+  const isKnown =
+    formatOfMime(declared) || LOOSE.has(declared) || supportedMimeTypes.has(declared) || isTextType(declared);
+  return !isKnown && /^[\w.+-]{1,127}\/[\w.+-]{1,127}$/.test(declared);
 }

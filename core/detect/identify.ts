@@ -37,10 +37,12 @@ export async function identify(bytes: Bytes): Promise<Fit> {
   if (head.length === 0) return { mime: 'application/x-empty', others: TEXT_TYPES };
   if (isTarHeader(head)) return fit('tar');
   const text = readText(head);
+  // Silence in AMR is a run of one printable byte.
+  const isAmr = has(head, '#!AMR\n') || has(head, '#!AMR-WB\n');
   const pdfAt = head.subarray(0, 1024).indexOf('%PDF-');
   const isPdf = pdfAt >= 0 && /\d\s+obj\b/.test(head.toString('latin1', pdfAt));
   if (isPdf && pdfAt === 0) return fit('pdf');
-  const signed = text?.certain ? undefined : await identifyBinary(bytes);
+  const signed = text?.certain && !isAmr ? undefined : await identifyBinary(bytes);
   if (signed) return signed;
   if (text && isPdf) return { mime: FORMATS.pdf.mime, others: TEXT_TYPES };
   if (text) return identifyText(text.content);

@@ -1,7 +1,7 @@
 /** Finds a file's type from its bytes, and judges the type that its owner declared. */
-import { canonicalMime, FORMATS, splitFilename } from '../catalog/formats.ts';
+import { canonicalMime, FORMATS, formatOfMime, splitFilename } from '../catalog/formats.ts';
 import { type ByteSource, openBytes } from './bytes.ts';
-import { isLooseSpelling, isUncheckable, meansUnknown } from './declared.ts';
+import { isLooseSpelling, isUnheardOf, meansUnknown } from './declared.ts';
 import type { Fit } from './fit.ts';
 import { identify } from './identify.ts';
 import { isTextType } from './text.ts';
@@ -34,7 +34,10 @@ function agree(found: Fit, own: string, declared: string, named: string | undefi
   if (found.others.includes(FORMATS.txt.mime)) {
     // Windows with Excel installed declares every CSV a workbook.
     if (declared === FORMATS.xls.mime) return FORMATS.csv.mime;
-    return isTextType(declared) ? declared : undefined;
+    return isTextType(declared) || (isUnheardOf(declared) && declared.startsWith('application/'))
+      ? declared
+      : undefined;
   }
-  return isUncheckable(declared, own) ? own : undefined;
+  // Nothing converts the file, and the declared type may well be another spelling of what it is.
+  return isUnheardOf(declared) && !formatOfMime(own) ? own : undefined;
 }

@@ -13,10 +13,9 @@ const BYTE_ORDER_MARKS = [
   ['\xef\xbb\xbf', 'utf-8'],
 ] as const;
 
-const SAMPLE_BYTES = 65_536;
-/** Backspace, the kinds of white space, DOS's end of file, and escape. */
-const ORDINARY_CONTROLS = new Set([8, 9, 10, 11, 12, 13, 26, 27]);
-/** A tenth of random bytes are other control characters. */
+/** Backspace, the kinds of white space, DOS's end of file, escape, and the separators of records and fields. */
+const ORDINARY_CONTROLS = new Set([8, 9, 10, 11, 12, 13, 26, 27, 30, 31]);
+/** A twelfth of random bytes are other control characters. */
 const MAX_STRAY_SHARE = 0.02;
 const PROLOG_PART = /\s+|<\?[^>]*>|<!--.*?-->|<!doctype[^>[]*(\[.*?\]\s*)?>/isy;
 
@@ -29,15 +28,14 @@ export interface Text {
 
 /** The start of a file as text, unless it is binary. */
 export function readText(head: Buffer): Text | undefined {
-  const sample = head.subarray(0, SAMPLE_BYTES);
-  const marked = BYTE_ORDER_MARKS.find(([mark]) => has(sample, mark))?.[1];
-  const decoded = marked ? iconv.decode(sample, marked) : sample.toString('latin1');
+  const marked = BYTE_ORDER_MARKS.find(([mark]) => has(head, mark))?.[1];
+  const decoded = marked ? iconv.decode(head, marked) : head.toString('latin1');
   const content = withoutPadding(decoded);
   if (isReadable(content) && (!marked || marked === 'utf-8' || isPlausibleUnicode(content))) {
     return { content, certain: countStrays(decoded.slice(0, 512)) === 0 };
   }
   const wide = ['utf-16le', 'utf-16be']
-    .map((encoding) => iconv.decode(sample, encoding))
+    .map((encoding) => iconv.decode(head, encoding))
     .find((text) => /[\n ,]|^[!-~]+$/.test(text) && countStrays(text) === 0 && isPlausibleUnicode(text));
   return wide === undefined ? undefined : { content: wide, certain: false };
 }
@@ -90,7 +88,6 @@ function markupType(text: string): string | undefined {
 
 /** A type outside the catalog whose files are text. */
 export function isTextType(mime: string): boolean {
-  const textual =
-    /^(text|message)\/|[/+](json|xml|yaml)$|^application\/(x-)?(javascript|ndjson|yaml|toml|sql|sh|shellscript|tex|latex|subrip)$/;
+  const textual = /^(text|message)\/[\w.+-]{1,127}$|^\w+\/([\w.+-]{1,120}\+)?(json|xml)$/;
   return !formatOfMime(mime) && textual.test(mime);
 }
