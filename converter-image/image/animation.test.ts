@@ -85,15 +85,8 @@ t.test('a still target gets the first frame', async (t) => {
 });
 
 t.test('an animated AVIF keeps its frames, their transparency and their speed', async (t) => {
-  const input = magick(
-    'gif',
-    '-delay',
-    '10',
-    '-dispose',
-    'Background',
-    card(),
-    card('white', 'none', 'blue', 'yellow'),
-  );
+  const frames = [card('none', 'lime', 'blue', 'yellow'), card('white', 'none', 'blue', 'yellow')];
+  const input = magick('gif', '-delay', '10', '-dispose', 'Background', ...frames);
   const tracks = ['-filter_complex', 'split[a][b];[a]format=yuv444p[colour];[b]alphaextract[alpha]'];
   const avif = ffmpeg(
     input,
@@ -109,9 +102,9 @@ t.test('an animated AVIF keeps its frames, their transparency and their speed', 
     '10',
   );
   const output = await convert(avif, 'avif', 'gif');
-  t.same(sketches(output), [CARD, '48x32 W.BY']);
+  t.same(sketches(output), ['48x32 .GBY', '48x32 W.BY']);
   t.same(identify(output, '%T'), ['10', '10']);
-  t.same(sketches(await convert(avif, 'avif', 'png')), [CARD]);
+  t.same(sketches(await convert(avif, 'avif', 'png')), ['48x32 .GBY']);
 });
 
 t.test('APNG frames are blended and disposed of, and a poster outside the animation is no frame', async (t) => {
