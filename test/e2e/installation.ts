@@ -33,6 +33,8 @@ function baseFlags() {
   return [
     `image.registry=${REGISTRY}`,
     `image.tag=${TAG}`,
+    // A mirror that is not there: the scanner must serve while freshclam fails.
+    'clamd.freshclam.config={PrivateMirror http://127.0.0.1:1}',
     'settings.requestsPerMinute=100000',
     'settings.conversionsPerMinute=100000',
     ...small.map((name) => `${name}.resources.requests.cpu=50m`),

@@ -24,8 +24,9 @@ carry() {
 }
 
 fill_node() {
+  # Without --ignore-zeros, tar may stop reading before mmdebstrap has stopped writing.
   mmdebstrap --quiet --variant=apt --aptopt='Acquire::Check-Valid-Until "false"' bookworm - |
-    tar -x -C "$root" --exclude './dev/*'
+    tar -x --ignore-zeros -C "$root" --exclude './dev/*'
   carry node
   cp -r "$tools/lib/node_modules" "$root/opt/tools/lib/"
   ln -s /opt/tools/lib/node_modules/npm/bin/npm-cli.js "$root/usr/local/bin/npm"

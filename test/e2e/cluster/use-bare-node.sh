@@ -1,8 +1,8 @@
 # shellcheck shell=bash disable=SC2154
 # The cluster of run.sh where Docker does not answer.
-node_tools=$cache/bare-node-1.34.3
+coredns=$cache/coredns-1.8.4
 export E2E_CLUSTER=bare E2E_NODE_ADDRESS=10.244.0.1 BASE=localhost/remold-stand-in/node:local
-export PATH=$PATH:$node_tools/bin:/usr/sbin
+export PATH=$PATH:$coredns/bin:/usr/sbin
 
 bare_node() { test/e2e/cluster/bare-node.sh "$work" "$@"; }
 
@@ -17,10 +17,10 @@ prepare_cluster() {
     echo "A bare node needs more packages. Run: apt-get install ${packages[*]}" >&2
     return 1
   fi
-  if [ ! -e "$node_tools/.complete" ]; then
-    micromamba create --quiet --yes --prefix "$node_tools" --override-channels --channel conda-forge \
-      kubernetes-node=1.34.3 coredns=1.8.4
-    touch "$node_tools/.complete"
+  if [ ! -x "$coredns/bin/coredns" ]; then
+    # Without a client of the machine's own, cli/toolchain.sh has fetched one.
+    client=$(command -v micromamba mamba conda "$cache"/micromamba-*/micromamba | head -n 1)
+    "$client" create --quiet --yes --prefix "$coredns" --override-channels --channel conda-forge coredns=1.8.4
   fi
   test/e2e/cluster/stand-ins.sh
 }

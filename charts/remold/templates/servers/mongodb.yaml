@@ -29,9 +29,11 @@ containers:
       - { name: data, mountPath: /data/db }
       - { name: tmp, mountPath: /tmp }
       - { name: config, mountPath: /etc/remold }
+      - { name: config, mountPath: /etc/mongosh.conf, subPath: mongosh.conf }
 {{- end }}
 
 {{- if .Values.mongodb.enabled }}
-{{- $config := dict "set-up.js" (.Files.Get "files/set-up-mongodb.js") }}
+{{- $callsNobody := dict "forceDisableTelemetry" true "updateURL" "" "snippetIndexSourceURLs" "" }}
+{{- $config := dict "set-up.js" (.Files.Get "files/set-up-mongodb.js") "mongosh.conf" (dict "mongosh" $callsNobody | toYaml) }}
 {{- include "remold.server" (dict "root" . "name" "mongodb" "port" 27017 "config" $config "pod" (include "remold.mongodb.pod" .)) }}
 {{- end }}

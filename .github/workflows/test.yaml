@@ -1,0 +1,48 @@
+name: Test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    # The engines must be those of the images, which are Debian 12's.
+    container:
+      image: debian:12
+      options: --init
+    steps:
+      - name: Install what a checkout and set-up need
+        run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl git make openssl procps
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/remold/tools-*
+          key: test-${{ runner.arch }}-${{ hashFiles('cli/toolchain.sh') }}
+      - run: make test
+
+  e2e:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - name: Install the tools that make inputs and judge outputs
+        run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends ffmpeg libarchive-tools poppler-utils
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/remold/tools-*
+          key: e2e-${{ runner.arch }}-${{ hashFiles('cli/toolchain.sh') }}
+      - run: make e2e

@@ -1,0 +1,24 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import t from 'tap';
+import { parse } from 'yaml';
+import { generatedFiles } from '../../scripts/chart/generate.ts';
+import { ROOT } from './render.ts';
+
+const read = (path) => readFile(join(ROOT, path), 'utf8');
+
+t.test('the generated files are current (if not, run `make chart`)', async (t) => {
+  for (const [path, content] of await generatedFiles()) t.equal(await read(path), content, path);
+});
+
+t.test('the chart names the images of this version', async (t) => {
+  t.equal(parse(await read('charts/remold/Chart.yaml')).appVersion, JSON.parse(await read('package.json')).version);
+});
+
+t.test('the workflow passes actionlint', async (t) => {
+  t.has(await execa('actionlint', ['.github/workflows/test.yaml'], { cwd: ROOT, reject: false }), {
+    exitCode: 0,
+    stdout: '',
+  });
+});

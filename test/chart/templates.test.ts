@@ -1,0 +1,134 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import t from 'tap';
+import { ApiSettings, ControllerSettings, readSettings, variableOf } from '../../core/settings.ts';
+import { WORKER_LABELS } from '../../controller/job-template.ts';
+import { settingSchemas } from '../../scripts/chart/settings.ts';
+import { CHART, EXTERNAL, INGRESS, render, renderText } from './render.ts';
+
+t.setTimeout(900_000);
+const PROGRAMS = { api: ApiSettings, controller: ControllerSettings };
+const SEALING_KEY = { REMOLD_SEALING_KEYS: `1:${'A'.repeat(43)}=` };
+const defaults = await render();
+
+t.test('the chart passes helm lint --strict', async (t) => {
+  t.match((await execa('helm', ['lint', '--strict', CHART])).stdout, '0 chart(s) failed');
+});
+
+t.test('two renders are identical, and hold no Secret', async (t) => {
+  t.equal(await renderText(), await renderText());
+  t.same(defaults.all('Secret'), []);
+});
+
+t.test('every key that a pod reads from the generated Secret is made', async (t) => {
+  const keys = new Set(JSON.stringify(defaults.objects).match(/(?<="remold-generated","key":")[^"]+/g));
+  const made = (await readFile(join(CHART, 'files/make-secrets.ts'), 'utf8')).match(/(?<=^ {2}')[\w-]+(?=':)/gm);
+  t.same(keys, new Set(made));
+});
+
+t.test('both programs accept the default environment', async (t) => {
+  for (const [name, schema] of Object.entries(PROGRAMS)) {
+    t.has(readSettings(schema, { ...defaults.environment(name), ...SEALING_KEY }), {
+      host: '0.0.0.0',
+      s3Endpoint: 'http://remold-seaweedfs:8333',
+      s3PublicEndpoint: 'http://localhost:8333',
+      s3CreateBucket: true,
+    });
+  }
+});
+
+t.test('every setting can be changed by a value, and arrives as it was given', async (t) => {
+  const other = ({ type, pattern, enum: choices, default: initial }) => {
+    if (type === 'boolean') return !initial;
+    if (type !== 'string') return initial + 1;
+    return choices?.find((choice) => choice !== initial) ?? (pattern ? 'https://example.com/a' : 'other');
+  };
+  const settings = Object.fromEntries(Object.entries(settingSchemas()).map(([name, schema]) => [name, other(schema)]));
+  const { environment } = await render({ ...EXTERNAL, settings });
+  const urls = { REMOLD_MONGODB_URL: 'mongodb://database', REMOLD_REDIS_URL: 'redis://cache' };
+  const read = {};
+  for (const [name, schema] of Object.entries(PROGRAMS)) {
+    const unset = Object.keys(schema.shape).filter((setting) => !(variableOf(setting) in environment(name)));
+    t.same(unset, [], `the ${name} gets all its settings`);
+    Object.assign(read, readSettings(schema, { ...environment(name), ...SEALING_KEY, ...urls }));
+  }
+  t.hasStrict(read, settings);
+});
+
+t.test('external servers take the place of the bundled ones', async (t) => {
+  const { all, environment } = await render(EXTERNAL);
+  t.same(all('StatefulSet'), []);
+  t.has(environment('api'), {
+    REMOLD_MONGODB_URL: 'database/mongodb-url',
+    REMOLD_REDIS_URL: 'cache/url',
+    REMOLD_CLAMD_HOST: 'clamd.security',
+    REMOLD_S3_CREATE_BUCKET: 'false',
+  });
+  t.notMatch(Object.keys(environment('api')).join(), /AWS_|S3_\w*ENDPOINT/, "the SDK's own defaults apply");
+  t.has(all('NetworkPolicy')[0].spec.egress.at(-1), EXTERNAL.networkPolicy.storeEgress[0]);
+});
+
+t.test('the Ingress leads to the API and the store alone, and addresses name its host', async (t) => {
+  const { one, environment } = await render({ ingress: INGRESS });
+  const paths = one('Ingress', 'remold-api').spec.rules.flatMap(({ http }) => http.paths);
+  t.same(
+    paths.map(({ backend }) => one('Service', backend.service.name).spec.ports.map(({ port }) => port)),
+    [[8080], [8333]],
+  );
+  t.has(environment('api'), {
+    REMOLD_S3_PUBLIC_ENDPOINT: 'https://files.example.com',
+    REMOLD_S3_WORKER_ENDPOINT: 'http://remold-seaweedfs:8333',
+  });
+});
+
+t.test('workers may reach only the gateway, the store and DNS', async (t) => {
+  const { podSelector, policyTypes, ingress, egress } = defaults.one('NetworkPolicy', 'remold-worker').spec;
+  t.same([podSelector.matchLabels, policyTypes, ingress], [WORKER_LABELS, ['Ingress', 'Egress'], undefined]);
+  t.same(
+    egress.map(({ to, ports }) => [to.length, ...ports.map(({ port }) => port)]),
+    [
+      [1, 8082],
+      [1, 8333],
+      [1, 53, 53],
+    ],
+  );
+});
+
+t.test("a class's own field wins over converterDefaults, and paused is never rendered", async (t) => {
+  const converters = { video: { runtimeClassName: 'kata', standby: 0 } };
+  const { one, all } = await render({ converterDefaults: { runtimeClassName: 'gvisor' }, converters });
+  t.hasStrict(one('ConverterClass', 'video').spec, converters.video);
+  t.hasStrict(one('ConverterClass', 'audio').spec, { runtimeClassName: 'gvisor', standby: 1 });
+  t.notOk(all('ConverterClass').some(({ spec }) => 'paused' in spec));
+});
+
+t.test("clamd's limits follow the archive limits, and a change restarts it", async (t) => {
+  const changed = await render({ settings: { maxUnpackedBytes: 50e9, maxArchiveEntries: 3e6 } });
+  const config = changed.one('ConfigMap', 'remold-clamd').data['clamd.conf'];
+  t.ok(Number(/^MaxScanSize (\d+)M$/m.exec(config)[1]) * 2 ** 20 > 52e9);
+  t.match(config, /^MaxFiles 6000000$/m);
+  const annotations = ({ one }) => one('StatefulSet', 'remold-clamd').spec.template.metadata.annotations;
+  t.notSame(annotations(changed), annotations(defaults));
+});
+
+const REFUSED = [
+  [{ converter: {} }, /'converter' not allowed/],
+  [{ converters: { pdf: {} } }, /converters.*'pdf' not allowed/],
+  [{ converters: { image: { paused: true } } }, /converters\/image.*'paused' not allowed/s],
+  [{ converters: { video: { standby: -1 } } }, /converters\/video\/standby/],
+  [{ api: { resources: { limits: { memory: '1 GB' } } } }, /api\/resources\/limits\/memory/],
+  [{ settings: { logLevel: 'loud' } }, /settings\/logLevel/],
+  [{ settings: { s3PublicEndpoint: 'files.example.com' } }, /settings\/s3PublicEndpoint/],
+  [{ settings: { s3Endpoint: 'https://s3.example.com' } }, /settings\.s3Endpoint.*seaweedfs\.enabled/],
+  [{ mongodb: { enabled: false } }, /secrets\.mongodbUrl\.name must be set/],
+  [{ secrets: { redisUrl: { name: 'cache' } } }, /secrets\.redisUrl\.name.*valkey\.enabled/],
+  [{ secrets: { s3AccessKeyId: { name: 'store' } } }, /secrets\.s3SecretAccessKey\.name/],
+  [{ seaweedfs: { enabled: false } }, /networkPolicy\.storeEgress/],
+  [{ ingress: { enabled: true, host: 'convert.example.com' } }, /ingress\.storeHost/],
+];
+
+t.test('a wrong value is refused by name', async (t) => {
+  for (const [values, message] of REFUSED)
+    await t.rejects(renderText(values), { stderr: message }, JSON.stringify(values));
+});
