@@ -19,7 +19,10 @@ const FREE_TARGETS = new Set<FormatName>([
   ...(['pdf', 'docx', 'odt', 'txt', 'html', 'md', 'zip', 'tar', 'tar.gz'] as const),
 ]);
 
-const bySource = Map.groupBy(PAIRS, (pair) => FORMATS[pair.source].mime);
+// Not Map.groupBy: the command's help loads the catalog under Node 20.
+const bySource = new Map(
+  Object.entries(FORMATS).map(([name, { mime }]) => [mime, PAIRS.filter((pair) => pair.source === name)]),
+);
 
 export function pairsFrom(sourceMime: string): Pair[] {
   return bySource.get(sourceMime) ?? [];

@@ -1,0 +1,123 @@
+/** The flags of `remold convert`. Those of the conversion itself come from the catalog. */
+import { type Command, Option } from 'commander';
+import { PAIRS } from '../../core/catalog/index.ts';
+import type { Option as CatalogOption, ParamValue } from '../../core/catalog/types.ts';
+import { UsageError } from '../failure.ts';
+import { examples } from '../terminal/examples.ts';
+import { flagOf } from '../terminal/text.ts';
+
+export interface Flags {
+  to?: string;
+  output?: string;
+  recursive?: boolean;
+  preset?: string;
+  preserveMetadata?: boolean;
+  overwrite?: boolean;
+  update?: boolean;
+  skipExisting?: boolean;
+  cleanUp?: boolean;
+  json?: boolean;
+}
+
+/** Where one password comes from. */
+export interface SecretSource {
+  key: string;
+  label: string;
+  ask?: boolean;
+  file?: string;
+  variable?: string;
+}
+
+const DESCRIPTION = `Converts files, and the files in folders. An option or a preset goes to the files whose format takes it. \
+\`remold formats FILE --to FORMAT\` lists those of one file, with their values. \
+A switch also has a --no- form, as in --no-landscape.`;
+
+const EXAMPLES = examples(
+  'convert photo.heic --to jpg',
+  'convert photos --recursive --to webp --width 1600 --output web',
+  'convert talk.mp4 --to mp3 --preset high --trim-start 30',
+  'convert report.docx --output locked.pdf --ask-password',
+);
+
+const EXIT_CODES = `
+It exits with 0 if every file is converted or skipped, 1 if one is not, 2 for a
+wrong command line, and 130 after Ctrl-C.`;
+
+export function defineConvert(command: Command): void {
+  command
+    .summary('convert files or folders')
+    .description(DESCRIPTION)
+    .argument('<paths...>', 'files or folders')
+    .option('-t, --to <format>', 'the target format')
+    .option('-o, --output <path>', 'a folder, or a file for one input (default: beside each input)')
+    .option('-r, --recursive', 'go into subfolders, and keep their structure')
+    .option('-p, --preset <id>', "a preset, such as web or high (default: each pair's first)")
+    .option('--preserve-metadata', 'keep location, camera, author and tags')
+    .addOption(new Option('--overwrite', 'replace outputs that exist').conflicts(['update', 'skipExisting']))
+    .option('--update', 'replace only earlier outputs whose input or options have changed')
+    .option('--skip-existing', 'count any other file in the way as skipped, not as failed')
+    .option('--clean-up', "delete the service's copies of each file afterwards")
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', `${EXAMPLES}\n${EXIT_CODES}`);
+  const catalog = catalogOptions();
+  const plain = catalog.filter(({ option }) => !option.secret).map((entry) => addPlainOption(command, entry));
+  const secrets = catalog.filter(({ option }) => option.secret).map(({ option }) => addSecretOption(command, option));
+  command.action(async (paths: string[], flags: Flags) => {
+    const options = Object.fromEntries(plain.flatMap((read) => read()));
+    const sources = secrets.map((read) => read());
+    await (await import('./index.ts')).convert(paths, flags, options, sources);
+  });
+}
+
+interface Entry {
+  option: CatalogOption;
+  /** Every declaration of that key. */
+  variants: Set<CatalogOption>;
+  workers: Set<string>;
+}
+
+function catalogOptions(): Entry[] {
+  const entries = new Map<string, Entry>();
+  for (const { worker, options } of PAIRS) {
+    for (const option of options) {
+      const entry = entries.get(option.key) ?? { option, variants: new Set(), workers: new Set() };
+      entry.variants.add(option);
+      entry.workers.add(worker);
+      entries.set(option.key, entry);
+    }
+  }
+  return [...entries.values()];
+}
+
+function addPlainOption(command: Command, { option, variants, workers }: Entry): () => [string, ParamValue][] {
+  const [first, ...others] = workers;
+  const also = others.length > 0 ? ` Also for ${others.join(' and ')}.` : '';
+  const values = new Set([...variants].flatMap((variant) => (variant.type === 'enum' ? variant.values : [])));
+  const choices = values.size > 0 && values.size <= 5 ? ` One of ${[...values].join(', ')}.` : '';
+  const name = flagOf(option.key);
+  const value = { boolean: '', integer: ' <n>', number: ' <n>', enum: ' <value>', string: ' <value>' }[option.type];
+  const flag = new Option(name + value, option.help + choices + also);
+  command.addOption(flag.helpGroup(`Options for ${first}:`));
+  if (option.type === 'boolean') command.addOption(new Option(name.replace('--', '--no-')).hideHelp());
+  return () => {
+    const given = command.getOptionValue(flag.attributeName()) as ParamValue | undefined;
+    return given === undefined ? [] : [[option.key, given]];
+  };
+}
+
+function addSecretOption(command: Command, { key, label }: CatalogOption): () => SecretSource {
+  const name = flagOf(key);
+  const purpose = key === 'password' ? 'the password that encrypts the outputs' : 'the password that opens the inputs';
+  const ask = new Option(name.replace('--', '--ask-'), `ask for ${purpose}`);
+  const file = new Option(`${name}-file <path>`, 'read it from the first line of a file');
+  const variable = new Option(`${name}-env <name>`, 'read it from an environment variable');
+  ask.conflicts([file.attributeName(), variable.attributeName()]);
+  file.conflicts(variable.attributeName());
+  for (const flag of [ask, file, variable]) command.addOption(flag.helpGroup('Passwords:'));
+  // Without this, `--password secret` would be echoed as an unknown option.
+  command.addOption(new Option(`${name} [secret]`).hideHelp()).on(`option:${name.slice(2)}`, () => {
+    throw new UsageError(`Other users can see an argument. Use ${ask.long}, ${file.long} or ${variable.long}.`);
+  });
+  const valueOf = <Value>(flag: Option): Value => command.getOptionValue(flag.attributeName()) as Value;
+  return () => ({ key, label, ask: valueOf(ask), file: valueOf(file), variable: valueOf(variable) });
+}

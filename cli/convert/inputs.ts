@@ -1,0 +1,102 @@
+/** Finds the files that the arguments name, and where their outputs belong. */
+import { type BigIntStats, lstatSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import pLimit from 'p-limit';
+import { reasonOf } from '../failure.ts';
+import { detectFileType } from '../file-type.ts';
+import { canonical } from '../stack/home.ts';
+import { failed, type InputFile, type Outcome, skipped } from './task.ts';
+
+interface Search {
+  outputFolder?: string;
+  recursive?: boolean;
+}
+
+type Candidate = Omit<InputFile, 'mime'>;
+
+export interface Found {
+  files: InputFile[];
+  /** What cannot be an input, with the reason. */
+  outcomes: Outcome[];
+  /** Every file, readable or not. No output may take the place of one. */
+  seen: Candidate[];
+}
+
+export async function findInputs(paths: string[], search: Search): Promise<Found> {
+  const entries = paths.flatMap((path) => [...fromArgument(path, search, paths.length > 1)]);
+  const byId = new Map<string, Candidate>();
+  for (const entry of entries) if ('id' in entry && !byId.has(entry.id)) byId.set(entry.id, entry);
+  const seen = [...byId.values()];
+  const identified = await pLimit(8).map(seen, identify);
+  return {
+    files: identified.filter((entry) => 'id' in entry),
+    outcomes: [...entries, ...identified].filter((entry) => 'status' in entry),
+    seen,
+  };
+}
+
+export function stampOf({ size, mtimeMs }: BigIntStats): string {
+  return `${size}:${mtimeMs}`;
+}
+
+export function inodeOf({ dev, ino }: BigIntStats): string {
+  return `${dev}:${ino}`;
+}
+
+export function idOf(path: string): string {
+  return join(canonical(dirname(path)), basename(path));
+}
+
+function* fromArgument(path: string, search: Search, isOneOfSeveral: boolean): Iterable<Candidate | Outcome> {
+  const { outputFolder } = search;
+  try {
+    const stats = statSync(path, { bigint: true });
+    if (!stats.isDirectory()) return yield candidate(path, stats, outputFolder ?? dirname(path), true);
+    const isOutput = outputFolder !== undefined && canonical(outputFolder) === canonical(path);
+    // A second `convert * --output out` names `out` too.
+    if (isOutput && isOneOfSeveral) return yield skipped(path, 'output_folder', 'It is the output folder.');
+    const own = isOneOfSeveral ? basename(resolve(path)) : '.';
+    yield* fromFolder(path, outputFolder === undefined ? path : join(outputFolder, own), search);
+  } catch (error) {
+    yield unreadable(path, error);
+  }
+}
+
+function* fromFolder(folder: string, outputFolder: string, search: Search): Iterable<Candidate | Outcome> {
+  const names = readdirSync(folder).filter((name) => !name.startsWith('.'));
+  for (const name of names.sort()) {
+    const path = join(folder, name);
+    try {
+      const stats = statSync(path, { bigint: true });
+      if (!stats.isDirectory()) yield candidate(path, stats, outputFolder, false);
+      else if (search.outputFolder !== undefined && canonical(path) === canonical(search.outputFolder)) continue;
+      else if (!search.recursive) yield skipped(path, 'subfolder', 'It is a folder. Add --recursive to go into it.');
+      else if (lstatSync(path).isSymbolicLink()) yield skipped(path, 'link', 'A link to a folder is not followed.');
+      else yield* fromFolder(path, join(outputFolder, name), search);
+    } catch (error) {
+      yield unreadable(path, error);
+    }
+  }
+}
+
+function candidate(path: string, stats: BigIntStats, outputFolder: string, isNamed: boolean): Candidate | Outcome {
+  // Opening a named pipe would wait for a writer.
+  if (!stats.isFile()) return failed(path, 'invalid_input', 'It is not a regular file.');
+  return { path, id: idOf(path), inode: inodeOf(stats), stamp: stampOf(stats), isNamed, outputFolder };
+}
+
+async function identify(file: Candidate): Promise<InputFile | Outcome> {
+  if (file.stamp.startsWith('0:')) return failed(file.path, 'invalid_input', 'The file is empty.');
+  try {
+    return { ...file, mime: await detectFileType(file.path) };
+  } catch (error) {
+    return unreadable(file.path, error);
+  }
+}
+
+function unreadable(path: string, error: unknown): Outcome {
+  const { code, message } = reasonOf(error);
+  if (code !== 'ENOENT') return failed(path, code, message);
+  if (path.includes('\uFFFD')) return failed(path, code, 'Its name is not valid UTF-8. Rename it.');
+  return failed(path, code, lstatSync(path, { throwIfNoEntry: false }) ? 'The link leads nowhere.' : message);
+}

@@ -1,0 +1,66 @@
+/** Everything that `remold convert` can settle before it uploads a byte. */
+import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { splitFilename } from '../../core/catalog/formats.ts';
+import type { Params } from '../../core/catalog/types.ts';
+import type { Formats } from '../client/index.ts';
+import { UsageError } from '../failure.ts';
+import { findTarget } from '../format-name.ts';
+import type { Flags } from './command.ts';
+import { findInputs } from './inputs.ts';
+import type { Ledger } from './ledger.ts';
+import { placeOrders } from './orders.ts';
+import { planOutputs, withoutEarlierOutputs } from './outputs.ts';
+import type { Outcome, Task } from './task.ts';
+
+export interface Plan {
+  tasks: Task[];
+  /** The files that are skipped, or cannot be converted. */
+  settled: Outcome[];
+  notes: string[];
+}
+
+export async function planRun(
+  paths: string[],
+  flags: Flags & { options: Params },
+  formats: Formats,
+  ledger: Ledger,
+): Promise<Plan> {
+  const { target, outputFile, outputFolder } = findDestination(paths, flags, formats);
+  const wish = { target, preset: flags.preset, options: flags.options, preserveMetadata: flags.preserveMetadata };
+  const setting = { ...flags, wish, ledger, outputFile };
+  const found = withoutEarlierOutputs(await findInputs(paths, { outputFolder, recursive: flags.recursive }), setting);
+  const { orders, outcomes, notes } = placeOrders(found.files, wish, formats);
+  const planned = planOutputs(orders, found.seen, setting);
+  return {
+    tasks: planned.filter((item) => 'order' in item),
+    settled: [...found.outcomes, ...outcomes, ...planned.filter((item) => 'status' in item)],
+    notes,
+  };
+}
+
+/** `--output` is a file if it has a format's ending and there is one input file. Else it is a folder. */
+function findDestination(
+  paths: string[],
+  { to, output }: Flags,
+  formats: Formats,
+): { target: string; outputFile?: string; outputFolder?: string } {
+  if (output === '' || output === '-') throw new UsageError('--output needs the path of a folder or a file.');
+  const isOneFile = paths.length === 1 && kindOf(paths[0]) !== 'folder';
+  const ending = output && isOneFile && kindOf(output) !== 'folder' ? splitFilename(output).format : undefined;
+  const wanted = to ?? ending;
+  if (wanted === undefined) throw new UsageError('Name the target format with --to, as in --to pdf.');
+  const target = findTarget(wanted, [...new Set(Object.values(formats).flatMap(Object.keys))]);
+  if (ending && ending !== target) throw new UsageError(`--to is ${target}, but --output names a file of ${ending}.`);
+  if (ending && output) return { target, outputFile: output, outputFolder: dirname(output) };
+  if (kindOf(output) === 'other') throw new UsageError(`--output must be a folder here, and ${output} is not one.`);
+  return { target, outputFolder: output };
+}
+
+function kindOf(path = ''): 'folder' | 'other' | undefined {
+  try {
+    return statSync(path).isDirectory() ? 'folder' : 'other';
+  } catch {
+    return undefined;
+  }
+}

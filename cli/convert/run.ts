@@ -1,0 +1,133 @@
+/** Takes the planned files through the service. */
+import { setMaxListeners } from 'node:events';
+import { statSync } from 'node:fs';
+import pLimit from 'p-limit';
+import { type ProgressOptions, type Remold, RemoldError } from '../client/index.ts';
+import { reasonOf } from '../failure.ts';
+import { Batcher } from './batcher.ts';
+import type { Ledger } from './ledger.ts';
+import type { Report } from './report.ts';
+import type { Outcome, Task } from './task.ts';
+
+/** Bounds what waits on the service, and so what an interrupt has to cancel. */
+const IN_FLIGHT = 100;
+const TRANSFERS = 4;
+const POLLS = 8;
+/** After one of these, every other file would fail in the same way. */
+const FATAL = new Set([
+  'unreachable',
+  'unavailable',
+  'unauthorized',
+  'forbidden',
+  'daily_limit_reached',
+  'ENOSPC',
+  'EDQUOT',
+]);
+
+interface World {
+  client: Remold;
+  ledger: Ledger;
+  report: Report;
+  /** Aborting it stops the run, and cancels its conversions. */
+  stop: AbortController;
+  cleanUp?: boolean;
+}
+
+export class Run {
+  readonly #tasks: Task[];
+  readonly #world: World;
+  readonly #batcher: Batcher;
+  readonly #uploads = pLimit(TRANSFERS);
+  readonly #polls = pLimit(POLLS);
+  readonly #downloads = pLimit(TRANSFERS);
+
+  constructor(tasks: Task[], world: World) {
+    this.#tasks = tasks;
+    this.#world = world;
+    this.#batcher = new Batcher(world.client, tasks.length, world.stop.signal, world.report.onRetry);
+    setMaxListeners(0, world.stop.signal);
+  }
+
+  async finish(): Promise<void> {
+    await pLimit(IN_FLIGHT).map(this.#tasks, async (task) =>
+      this.#world.report.settle(task, await this.#attempt(task)),
+    );
+  }
+
+  async #attempt(task: Task): Promise<Outcome> {
+    const { stop, report } = this.#world;
+    const options: ProgressOptions = { signal: stop.signal, onProgress: (progress) => report.progress(task, progress) };
+    const outcome: Outcome = { input: task.input.path, status: 'converted' };
+    const copies: string[] = [];
+    try {
+      const input_file_id = await this.#upload(task, options);
+      copies.push(input_file_id);
+      outcome.conversionId = await this.#batcher.submit({ ...task.order, input_file_id });
+      await this.#collect(task, outcome.conversionId, options, copies);
+      return { ...outcome, output: task.output, bytes: statSync(task.output).size };
+    } catch (error) {
+      if (stop.signal.aborted && error === stop.signal.reason) return { ...outcome, status: 'cancelled' };
+      const reason = reasonOf(error);
+      if (FATAL.has(reason.code)) stop.abort(new Error(reason.message));
+      return { ...outcome, status: 'failed', reason };
+    } finally {
+      if (this.#world.cleanUp) await Promise.all(copies.map((id) => this.#deleteCopy(id)));
+    }
+  }
+
+  async #upload(task: Task, options: ProgressOptions): Promise<string> {
+    try {
+      const file = await this.#uploads(() => {
+        options.signal?.throwIfAborted();
+        return this.#world.client.upload(task.input.path, options);
+      });
+      return file.id;
+    } catch (error) {
+      this.#batcher.withdraw();
+      throw error;
+    } finally {
+      this.#world.report.progress(task, undefined);
+    }
+  }
+
+  async #collect(task: Task, id: string, options: ProgressOptions, copies: string[]): Promise<void> {
+    const { client, ledger, report } = this.#world;
+    // Moving bars cost 30 requests a minute in all, and a quiet run only one for each file.
+    const pollSeconds = report.isLive ? 2 * Math.min(POLLS, this.#tasks.length) : 60;
+    const conversion = await this.#polls(() => {
+      report.progress(task, { step: 'wait' });
+      return client.waitFor(id, { ...options, pollSeconds });
+    }).catch(async (error: unknown) => {
+      if (!(error instanceof RemoldError && error.conversion)) await this.#cancel(id);
+      throw error;
+    });
+    if (conversion.output) copies.push(conversion.output.file_id);
+    await this.#downloads(() => client.save(conversion, task.output, { ...options, overwrite: task.overwrite }));
+    try {
+      ledger.record(task);
+    } catch (error) {
+      report.note(`The next run will not know what is done: REMOLD_HOME cannot be written. ${reasonOf(error).message}`);
+    }
+  }
+
+  async #cancel(id: string): Promise<void> {
+    try {
+      await this.#world.client.cancel(id, { shouldRetry: isRate });
+    } catch (error) {
+      if (reasonOf(error).code !== 'not_cancellable') this.#world.report.note(`${id} could not be cancelled.`);
+    }
+  }
+
+  async #deleteCopy(id: string): Promise<void> {
+    const { client, report, stop } = this.#world;
+    await client
+      .deleteFile(id, { shouldRetry: (error) => isRate(error) || !stop.signal.aborted })
+      .catch((error: unknown) => {
+        report.note(`A copy stays on the service until it expires. ${reasonOf(error).message}`);
+      });
+  }
+}
+
+function isRate({ status }: RemoldError): boolean {
+  return status === 429;
+}

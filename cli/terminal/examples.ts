@@ -1,0 +1,3 @@
+export function examples(...commands: string[]): string {
+  return ['', 'Examples:', ...commands.map((command) => `  remold ${command}`)].join('\n');
+}

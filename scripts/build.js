@@ -1,0 +1,30 @@
+/**
+ * `build.js [FOLDER]` mirrors the tree into dist/, with JavaScript for TypeScript: Node strips no types below
+ * node_modules. It is JavaScript itself because `npm install` runs it under the machine's own Node, from 20 on.
+ */
+import { execFileSync } from 'node:child_process';
+import { chmodSync, cpSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(resolve(process.argv[2] ?? root), 'dist');
+const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript-native/package.json')), 'bin/tsc');
+const { include } = JSON.parse(readFileSync(join(root, 'tsconfig.build.json'), 'utf8'));
+
+const compile = (...args) =>
+  execFileSync(process.execPath, [tsc, '--outDir', dist, ...args], { cwd: root, stdio: 'inherit' });
+
+/** The API compiles the console as it serves it, so that keeps its sources. */
+const isCopied = (path) =>
+  !/\.test\.tsx?$|^Dockerfile$|^__pycache__$|^tsconfig\.json$/.test(basename(path)) &&
+  (!path.endsWith('.ts') || path.startsWith(join(root, 'api/console')));
+
+rmSync(dist, { recursive: true, force: true });
+compile('--project', 'tsconfig.build.json');
+compile('--project', 'cli/client/tsconfig.json');
+for (const folder of [...include, 'charts']) {
+  cpSync(join(root, folder), join(dist, folder), { recursive: true, dereference: true, filter: isCopied });
+}
+chmodSync(join(dist, 'cli/main.js'), 0o755);
