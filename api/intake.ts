@@ -5,6 +5,7 @@ import { type Kube, tolerate } from '../core/kube/client.ts';
 import { resourceFor } from '../core/kube/conversion-resource.ts';
 import type { Logger } from '../core/program.ts';
 import type { Database } from '../core/records/database.ts';
+import { inTransaction } from '../core/records/transaction.ts';
 import type { ConversionRecord } from '../core/records/types.ts';
 import type { SharedSettings } from '../core/settings.ts';
 import { Quota } from './quota.ts';
@@ -44,14 +45,12 @@ export class Intake {
   }
 
   #insert(records: ConversionRecord[], alongside?: (session: ClientSession) => Promise<unknown>): Promise<unknown> {
-    const { client, conversions } = this.#database;
+    const { conversions } = this.#database;
     if (records.length === 1 && !alongside) return conversions.insertMany(records);
-    return client.withSession((session) =>
-      session.withTransaction(async () => {
-        await alongside?.(session);
-        await conversions.insertMany(records, { session });
-      }),
-    );
+    return inTransaction(this.#database, async (session) => {
+      await alongside?.(session);
+      await conversions.insertMany(records, { session });
+    });
   }
 
   async #writeResource(record: ConversionRecord): Promise<void> {

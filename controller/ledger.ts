@@ -64,10 +64,7 @@ export class Ledger {
   /** Catches up after changes may have been missed. */
   async load(database: Database): Promise<void> {
     const unseen = new Set(this.ids());
-    for await (const record of database.conversions.find(
-      { active: true },
-      { timeoutMode: 'iteration', batchSize: 1000 },
-    )) {
+    for await (const record of database.conversions.find({ active: true }, { batchSize: 1000 })) {
       unseen.delete(record._id);
       this.put(record);
     }

@@ -33,10 +33,7 @@ export async function deleteFile({ database, store }: Services, { caller, id }: 
   if (!isUsable(file)) throw notFound('finalized file', id);
   await removeFile(database, store, file);
   // Any that this misses fail in the same way when their worker finds nothing to fetch.
-  for await (const record of database.conversions.find(
-    { 'input.fileId': id, active: true, status: 'queued' },
-    { timeoutMode: 'iteration' },
-  )) {
+  for await (const record of database.conversions.find({ 'input.fileId': id, active: true, status: 'queued' })) {
     await change(database, record, { type: 'abandon', ...INPUT_DELETED });
   }
   return { status: 204, body: undefined };

@@ -3,6 +3,7 @@ import { FORMATS, outputName } from '../../core/catalog/formats.ts';
 import { change, tryChange } from '../../core/records/conversions.ts';
 import { readiness, reservation } from '../../core/records/files.ts';
 import { type ConversionEvent, runningAttempt } from '../../core/records/lifecycle.ts';
+import { inTransaction } from '../../core/records/transaction.ts';
 import type { Attempt, ConversionRecord, FileFacts } from '../../core/records/types.ts';
 import type { OutputAddress, OutputRequest, Progress, Report, Result } from '../../core/worker-protocol.ts';
 import type { Services } from '../world.ts';
@@ -95,16 +96,14 @@ async function complete(
   const ready = readiness(sha256, retention, new Date());
   const output = { ...outputOf(held, size), sha256, expiresAt: ready.expiresAt };
   const event: ConversionEvent = { type: 'complete', attempt: held.attempt.number, output, log };
-  const completed = await database.client.withSession((session) =>
-    session.withTransaction(async () => {
-      const record = await tryChange(database, held.record, event, session);
-      if (!record) return undefined;
-      const reserved = { _id: output.fileId, state: 'reserved' as const };
-      const { matchedCount } = await database.files.updateOne(reserved, { $set: ready }, { session });
-      if (matchedCount === 0) throw new Gone('The output is no longer reserved');
-      return record;
-    }),
-  );
+  const completed = await inTransaction(database, async (session) => {
+    const record = await tryChange(database, held.record, event, session);
+    if (!record) return undefined;
+    const reserved = { _id: output.fileId, state: 'reserved' as const };
+    const { matchedCount } = await database.files.updateOne(reserved, { $set: ready }, { session });
+    if (matchedCount === 0) throw new Gone('The output is no longer reserved');
+    return record;
+  });
   if (completed) feed.emit('record', completed);
   return completed !== undefined;
 }

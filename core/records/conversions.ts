@@ -1,7 +1,7 @@
 import type { ClientSession } from 'mongodb';
 import type { Plan } from '../catalog/plan.ts';
 import type { Keyring } from '../sealing.ts';
-import type { Database } from './database.ts';
+import { type Database, WRITE_TIMEOUT_MS } from './database.ts';
 import { factsOf } from './files.ts';
 import { apply, type ConversionEvent } from './lifecycle.ts';
 import { type Account, type ConversionRecord, type ReadyFile, SCHEMA_VERSION } from './types.ts';
@@ -50,6 +50,7 @@ export async function tryChange(
   if (next === record) return record;
   const { matchedCount } = await database.conversions.replaceOne({ _id: record._id, rev: record.rev }, next, {
     session,
+    maxTimeMS: WRITE_TIMEOUT_MS,
   });
   return matchedCount === 1 ? next : undefined;
 }

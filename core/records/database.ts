@@ -24,8 +24,19 @@ export interface Database extends Collections {
   db: Db;
 }
 
-/** Bounds every operation, so that a caller hears of an outage within 10 seconds. */
-const OPERATION_TIMEOUT_MS = 6000;
+/**
+ * A caller hears of an outage within 10 seconds. The driver's monitor notices a silent server within one heartbeat and
+ * one connect timeout, and fails the operations in flight; their one retry then waits for a server for 3 seconds more.
+ */
+const TIMEOUTS = {
+  heartbeatFrequencyMS: 2000,
+  connectTimeoutMS: 3000,
+  serverSelectionTimeoutMS: 3000,
+  waitQueueTimeoutMS: 8000,
+  socketTimeoutMS: 60_000,
+};
+/** How long a write waits for a majority, or for a transaction that holds its document. */
+export const WRITE_TIMEOUT_MS = 5000;
 
 const unfinished = { partialFilterExpression: { active: true } };
 const newestFirst = { queuedAt: -1, _id: -1 } as const;
@@ -80,10 +91,9 @@ const INDEXES: Record<keyof Collections, IndexDescription[]> = {
 export function openDatabase(settings: Pick<SharedSettings, 'mongodbUrl' | 'mongodbDatabase'>): Database {
   const client = new MongoClient(settings.mongodbUrl, {
     appName: 'remold',
-    timeoutMS: OPERATION_TIMEOUT_MS,
-    serverSelectionTimeoutMS: OPERATION_TIMEOUT_MS,
+    ...TIMEOUTS,
     // Nobody is told of a write that a failover could take back.
-    writeConcern: { w: 'majority' },
+    writeConcern: { w: 'majority', wtimeoutMS: WRITE_TIMEOUT_MS },
     readConcern: { level: 'majority' },
     readPreference: 'primary',
     ignoreUndefined: true,
@@ -119,10 +129,7 @@ export async function prepareDatabase(database: Database): Promise<void> {
     );
   }
   const wanted = Object.entries(INDEXES).filter(([, indexes]) => indexes.length > 0);
-  // An index over many records takes as long as it takes.
-  await Promise.all(
-    wanted.map(([name, indexes]) => database.db.collection(name).createIndexes(indexes, { timeoutMS: 0 })),
-  );
+  await Promise.all(wanted.map(([name, indexes]) => database.db.collection(name).createIndexes(indexes)));
 }
 
 export function isDuplicate(error: unknown): boolean {
