@@ -11,7 +11,7 @@ export function explain(task: Task, error: unknown): unknown {
   if (error instanceof ConversionFailure || error instanceof Interruption) return error;
   if ('syscall' in error || error instanceof TypeError) return error;
   task.log(error.message);
-  if (/no space left|write error|unable to open for write/i.test(error.message)) return new Interruption(error.message);
+  if (/no space left|unable to open for write/i.test(error.message)) return new Interruption(error.message);
   if (/out of memory|allocation (failed|error)|could not allocate/i.test(error.message)) {
     return new ConversionFailure('out_of_memory', 'The image is too large for the memory of the converter.');
   }

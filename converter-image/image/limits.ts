@@ -1,4 +1,5 @@
 import { ConversionFailure, type Task } from '../engine.ts';
+import type { Layout } from './geometry.ts';
 import type { Size } from './picture.ts';
 import type { Settings } from './settings.ts';
 
@@ -22,8 +23,10 @@ export function admit(task: Task, pixels: number): void {
 }
 
 /** Options can enlarge an image past the limit, and some formats cannot hold a long side. */
-export function admitOutput(task: Task, { target }: Settings, sizes: Size[]): void {
-  refuseBeyondLimit(task, pixelsOf(sizes), 'The result would have');
+export function admitOutput(task: Task, { target }: Settings, layouts: Layout[]): void {
+  const sizes = layouts.map(({ output }) => output);
+  const uncropped = layouts.map(({ scaled }) => scaled);
+  refuseBeyondLimit(task, Math.max(pixelsOf(sizes), pixelsOf(uncropped)), 'The result would have');
   const longest = LONGEST_SIDE[target] ?? Infinity;
   const large = sizes.find(({ width, height }) => Math.max(width, height) > longest);
   if (!large) return;

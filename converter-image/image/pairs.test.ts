@@ -15,7 +15,11 @@ t.test('every listed pair gives the same picture in a file of the target type', 
     for (const { target } of pairs) {
       const options = target === 'ico' ? { sizes: '32', fit: 'fill' } : {};
       const output = await convert(input, source, target, { options });
-      t.equal(sketches(output)[0], target === 'ico' ? '32x32 RGBY' : CARD, `${source} to ${target}`);
+      t.equal(
+        sketches(output, { dpi: source === 'svg' ? 96 : 72 })[0],
+        target === 'ico' ? '32x32 RGBY' : CARD,
+        `${source} to ${target}`,
+      );
       outputs.push(output);
     }
   }

@@ -21,6 +21,7 @@ export interface Picture extends Size {
   options: SharpOptions;
   format: string;
   model: 'grey' | 'rgb' | 'cmyk' | 'lab';
+  /** 32 stands for any samples that are neither 8-bit nor 16-bit unsigned integers. */
   bitsPerSample: number;
   hasAlpha: boolean;
   /** As EXIF numbers it, from 1 to 8. */
@@ -84,12 +85,17 @@ export async function describe(
     ...header.autoOrient,
     format: header.format,
     model: MODELS[header.space] ?? 'rgb',
-    bitsPerSample: header.depth === 'uchar' ? (header.isPalette ? 8 : (header.bitsPerSample ?? 8)) : 16,
+    bitsPerSample: bitsPerSample(header),
     hasAlpha: header.hasAlpha,
     orientation: header.orientation ?? 1,
     density: header.density ? { x: header.density, y: header.density } : undefined,
     profile: header.icc,
   };
+}
+
+function bitsPerSample({ depth, isPalette, bitsPerSample = 8 }: Metadata): number {
+  if (depth === 'uchar') return isPalette ? 8 : bitsPerSample;
+  return depth === 'ushort' ? 16 : 32;
 }
 
 export function rgbaPicture(pixels: Buffer, { width, height }: Size): Picture {

@@ -5,7 +5,6 @@ import { open, type Picture } from './picture.ts';
 import { type Settings, turnsSideways } from './settings.ts';
 
 const TRANSPARENT = { r: 0, g: 0, b: 0, alpha: 0 };
-const SVG_DPI = 72;
 
 export interface Rendering extends Layout {
   /** Lacks only an output format. */
@@ -37,19 +36,21 @@ export function render(picture: Picture, settings: Settings): Rendering {
   };
 }
 
-/** Turns, mirrors and sizes a picture, and leaves its colours alone. */
+/** Sizes, turns and mirrors a picture, and leaves its colours alone. */
 export function arrange(picture: Picture, settings: Settings, layout: Layout, padding?: string): Sharp {
-  const { turned, scaled, output } = layout;
-  const zoom = Math.max(scaled.width / turned.width, scaled.height / turned.height);
-  // A drawing is drawn at the size that is needed, so that it stays sharp.
-  const image = open(picture, picture.format === 'svg' ? { density: Math.min(Math.max(SVG_DPI * zoom, 1), 1e5) } : {});
+  const { scaled, output } = layout;
+  const sideways = turnsSideways(settings);
+  const image = open(picture);
+  // Resizing before rotating lets sharp decode a JPEG smaller, and draw an SVG at the size that is needed.
+  image.resize(sideways ? scaled.height : scaled.width, sideways ? scaled.width : scaled.height, { fit: 'fill' });
   // sharp mirrors before it rotates, which swaps the axes of a quarter turn.
-  const [flip, flop] = turnsSideways(settings) ? [settings.flop, settings.flip] : [settings.flip, settings.flop];
-  image.flip(flip).flop(flop);
-  if (settings.rotate !== 0) image.rotate(settings.rotate);
-  if (sameSize(turned, output) && sameSize(turned, scaled)) return image;
-  const fit = sameSize(scaled, output) ? 'fill' : settings.fit;
-  return image.resize({ ...output, fit, background: padding ?? TRANSPARENT });
+  image.flip(sideways ? settings.flop : settings.flip).flop(sideways ? settings.flip : settings.flop);
+  image.rotate(settings.rotate);
+  if (sameSize(scaled, output)) return image;
+  const [spareX, spareY] = [Math.abs(output.width - scaled.width), Math.abs(output.height - scaled.height)];
+  const [left, top] = [Math.floor(spareX / 2), Math.floor(spareY / 2)];
+  if (settings.fit === 'cover') return image.extract({ left, top, ...output });
+  return image.extend({ left, top, right: spareX - left, bottom: spareY - top, background: padding ?? TRANSPARENT });
 }
 
 function setColour(

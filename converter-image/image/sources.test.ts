@@ -2,7 +2,16 @@ import { readFileSync } from 'node:fs';
 import t from 'tap';
 import { sample, useEngine } from '../../test/support/engine.ts';
 import { CARD, card, cardAs, heif, magick, psd, svg, SVG_CARD, tagged } from '../../test/support/image-inputs.ts';
-import { distance, framesOf, identify, pixelAt, sketches, tagsOf, tool } from '../../test/support/image-judges.ts';
+import {
+  distance,
+  framesOf,
+  identify,
+  letter,
+  pixelAt,
+  sketches,
+  tagsOf,
+  tool,
+} from '../../test/support/image-judges.ts';
 import { startEngine } from './index.ts';
 
 const { convert } = await useEngine(t, startEngine);
@@ -81,6 +90,8 @@ t.test('a PSD’s saved selection is no transparency, and its transparency has n
     pixelAt(framesOf(await convert(psd({ mode: 3, planes, resources: { 1053: [0, 0, 0, id] } }), 'psd', 'png'))[0]);
   t.same(await pixel(1), [255, 127, 127, 255]);
   t.same(await pixel(0), [255, 0, 0, 128]);
+  const unmatted = psd({ mode: 3, planes: [200, 20, 20, 128].map((value) => [value, value]) });
+  t.same(pixelAt(framesOf(await convert(unmatted, 'psd', 'png'))[0]), [200, 20, 20, 128], 'as other programs write it');
 });
 
 t.test('a PSD with no merged image is refused, and not turned into a blank', async (t) => {
@@ -110,7 +121,25 @@ t.test('an SVG is drawn at the size that is asked for, and finely for a PDF', as
       t.same([frame.width, crisp, pixelAt(frame, 0.1, 0.2)[3]], [240, true, 255], `${size} ${JSON.stringify(options)}`);
     }
   }
-  t.match(tool('pdfimages', ['-list', await convert(cardAs('svg'), 'svg', 'pdf')]).toString(), /image +200 +133 /);
+  t.match(tool('pdfimages', ['-list', await convert(cardAs('svg'), 'svg', 'pdf')]).toString(), /image +150 +100 /);
+});
+
+t.test('an SVG’s inches, millimetres and points are as long as in a browser, at any size', async (t) => {
+  const shapes = `<style>.wide { stroke-width: 12pt }</style><rect id="1in" width="0.25in" height="1pc" fill="red"/>
+    <use href="#1in" x="6.35mm" y="16"/><path class="wide" d="M24 8H48" stroke="lime"/>`;
+  const input = svg(shapes, 'width="12.7mm" height="24pt"');
+  for (const width of [48, 96]) {
+    const [frame] = framesOf(await convert(input, 'svg', 'png', { options: width === 48 ? {} : { width } }));
+    const edges = [0.01, 0.49, 0.51, 0.99].flatMap((y) => [0.49, 0.51].map((x) => letter(pixelAt(frame, x, y))));
+    t.same([frame.width, edges.join('')], [width, 'RGRG.R.R']);
+  }
+  const a4 = await convert(svg('', 'width="210mm" height="297mm"'), 'svg', 'pdf', { limits: { pixels: 1e6 } });
+  t.match(tool('pdfinfo', [a4]).toString(), /pts \(A4\)/);
+});
+
+t.test('a TIFF of floats shows its values, and is not black', async (t) => {
+  const float = ['-colorspace', 'Gray', '-define', 'quantum:format=floating-point', '-depth', '32', '-compress', 'Zip'];
+  t.equal(await look(magick('tiff', card('black', 'white', 'white', 'black'), float), 'tiff'), '48x32 KWWK');
 });
 
 t.test('every page of a TIFF reaches a PDF and a TIFF, at its own size', async (t) => {

@@ -77,8 +77,7 @@ export async function writeTiff(path: string, pages: AsyncIterable<TiffPage> | T
     directory.set(TAG.stripOffsets, { type: LONG, values: offsets });
     directory.set(TAG.stripByteCounts, { type: LONG, values: strips.map(({ length }) => length) });
     const encoded = encodeDirectory(directory, start);
-    await file.writeFile(strips.length > 1 ? Buffer.concat(strips) : strips);
-    await file.writeFile([padding, encoded]);
+    await file.writeFile([...strips, padding, encoded]);
     await file.write(encode([start], 4), 0, 4, link);
     [end, link] = [start + encoded.length, start + 2 + 12 * directory.size];
   }

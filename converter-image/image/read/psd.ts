@@ -61,7 +61,7 @@ async function readPixels(task: Task, psd: Psd, model: Picture['model']): Promis
     for (let pixel = 0; pixel * channels < samples.length; pixel++) samples[pixel * channels + index] = sample(pixel);
     await setImmediate(undefined, { signal: task.signal });
   }
-  if (transparent && model !== 'lab') removeWhiteMatte(samples, channels);
+  if (transparent && model !== 'lab' && liesOnWhite(samples, channels)) removeWhiteMatte(samples, channels);
   toTiffConvention(samples, channels, model);
   return { model, samples, alpha: transparent ? 'straight' : undefined };
 }
@@ -86,7 +86,16 @@ function topOf(samples: Samples): number {
   return 2 ** (8 * samples.BYTES_PER_ELEMENT) - 1;
 }
 
-/** The merged image is stored as if it lay on white. */
+/** Photoshop stores the merged image as if it lay on white. Where another program did not, some sample is too dark for that. */
+function liesOnWhite(samples: Samples, channels: number): boolean {
+  const least = 0.98 * topOf(samples);
+  for (let at = 0; at < samples.length; at++) {
+    const alpha = samples[at - (at % channels) + channels - 1] ?? 0;
+    if (at % channels < channels - 1 && (samples[at] ?? 0) + alpha < least) return false;
+  }
+  return true;
+}
+
 function removeWhiteMatte(samples: Samples, channels: number): void {
   const top = topOf(samples);
   for (let last = channels - 1; last < samples.length; last += channels) {

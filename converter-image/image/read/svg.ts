@@ -10,16 +10,35 @@ const DECLARATION = /^\s*<\?xml\s[^>]*\?>/;
 /** The XML parser's limits stop entities that multiply, but also a photo embedded in a file larger than this. */
 const LARGE_FILE_BYTES = 8e6;
 
+const CSS_DENSITY = { x: 96, y: 96 };
+const PIXELS_PER: Partial<Record<string, number>> = { in: 96, cm: 96 / 2.54, mm: 96 / 25.4, pt: 96 / 72, pc: 16 };
+const TAG = /<[a-z][^<>]*>/gi;
+const STYLE_SHEET = /<style\b[^<>]*>\s*(<!\[CDATA\[)?[^<]*/g;
+const LENGTH_ATTRIBUTE =
+  /\s(style|width|height|[cdr]?[xy][12]?|r|font-size|stroke-[a-z]+|[a-z]+-spacing)\s*=\s*("[^"]*"|'[^']*')/g;
+const PHYSICAL_LENGTH = /(?<=[\s"':,]-?)(\d+(?:\.\d*)?|\.\d+)(in|cm|mm|pt|pc)(?=[\s"',;}])/g;
+
 /** From a buffer, a drawing has no address of its own, and librsvg then opens no other file or address. */
 export async function read(task: Task): Promise<Source> {
+  const text = withPixelLengths(decode(await readFile(task.input)).replace(DECLARATION, ''));
   // sharp knows a drawing by `<svg` among its first bytes, which a long licence or DOCTYPE pushes away.
-  const input = Buffer.from(`<!--<svg-->${decode(await readFile(task.input)).replace(DECLARATION, '')}`);
-  const picture = await describe(input, { unlimited: input.length > LARGE_FILE_BYTES });
+  const input = Buffer.from(`<!--<svg-->${text}`);
+  const picture = { ...(await describe(input, { unlimited: input.length > LARGE_FILE_BYTES })), density: CSS_DENSITY };
   if (picture.format !== 'svg') throw damaged(task);
   const settings = readSettings(task);
   // Only the pixels that get drawn count, so a huge drawing converts to a small image.
   admit(task, task.target === 'ico' ? 0 : pixelsOf([layOut(picture, settings).scaled]));
   return { pages: [picture] };
+}
+
+/**
+ * An inch is 96 pixels in SVG, but 72 to sharp, which would crop a page given in millimetres and shrink text given
+ * in points. Its `density` is no way out, as that also scales the whole drawing.
+ */
+function withPixelLengths(svg: string): string {
+  const inPixels = (text: string): string =>
+    text.replace(PHYSICAL_LENGTH, (_, value: string, unit: string) => `${Number(value) * (PIXELS_PER[unit] ?? 1)}px`);
+  return svg.replace(STYLE_SHEET, inPixels).replace(TAG, (tag) => tag.replace(LENGTH_ATTRIBUTE, inPixels));
 }
 
 function decode(file: Buffer): string {

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { ConversionFailure, type Task } from '../../engine.ts';
 import { withBytes } from '../formats/bytes.ts';
 import { type Directory, readDirectories, TAG } from '../formats/tiff.ts';
@@ -35,6 +36,11 @@ export async function read(task: Task): Promise<Stills> {
       stated.reduce((sum, pixels) => sum + pixels, 0),
     ),
   );
+  for (const [index, page] of pages.entries()) {
+    if (page.model !== 'grey' || page.bitsPerSample < 32) continue;
+    const { stretchToGrey } = await import('./measurements.ts');
+    pages[index] = await stretchToGrey(page, join(task.directory, `page-${index}.tiff`));
+  }
   return { pages };
 }
 

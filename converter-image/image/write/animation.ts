@@ -10,11 +10,11 @@ const LARGEST_FIELD = 65_535;
 const IN_PLACE = { width: undefined, height: undefined, rotate: 0, flip: false, flop: false };
 
 export async function write(task: Task, animation: Animation, settings: Settings): Promise<void> {
-  const { output } = layOut(animation, settings);
+  const layout = layOut(animation, settings);
   admitOutput(
     task,
     settings,
-    animation.delays.map(() => output),
+    animation.delays.map(() => layout),
   );
   const strip = (!movesPixels(settings) && animation.strip) || (await arrangeFrames(task, animation, settings));
   const { image } = render(strip, { ...settings, ...IN_PLACE });

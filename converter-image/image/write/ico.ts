@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import type { Task } from '../../engine.ts';
+import { admitOutput } from '../limits.ts';
 import type { Stills } from '../picture.ts';
 import { render } from '../render.ts';
 import type { Settings } from '../settings.ts';
@@ -16,8 +17,14 @@ export async function write(task: Task, { pages: [picture] }: Stills, settings: 
   let offset = directory.length;
   for (const [index, side] of sizes.entries()) {
     task.signal.throwIfAborted();
-    const { image } = render(picture, { ...settings, width: side, height: side });
-    const png = await image.greyscale(settings.grayscale).toColourspace('srgb').ensureAlpha().png().toBuffer();
+    const rendering = render(picture, { ...settings, width: side, height: side });
+    admitOutput(task, settings, [rendering]);
+    const png = await rendering.image
+      .greyscale(settings.grayscale)
+      .toColourspace('srgb')
+      .ensureAlpha()
+      .png()
+      .toBuffer();
     const at = HEADER_SIZE + ENTRY_SIZE * index;
     directory.fill(side % 256, at, at + 2);
     directory.writeUInt16LE(1, at + 4);

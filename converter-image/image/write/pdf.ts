@@ -38,7 +38,7 @@ export async function write(task: Task, { pages }: Stills, settings: Settings): 
   admitOutput(
     task,
     settings,
-    pages.map((picture) => layOut(picture, settings).output),
+    pages.map((picture) => layOut(picture, settings)),
   );
   await using file = await open(task.output, 'w');
   const pdf = new PdfWriter(file);

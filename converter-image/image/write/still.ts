@@ -13,7 +13,7 @@ import { asAvif, asGif, asJpeg, asPng, asWebp } from './encoders.ts';
 import { untouchedJpeg } from './untouched-jpeg.ts';
 
 export async function write(task: Task, { pages: [picture] }: Stills, settings: Settings): Promise<void> {
-  admitOutput(task, settings, [layOut(picture, settings).output]);
+  admitOutput(task, settings, [layOut(picture, settings)]);
   await writeFile(task.output, await encode(picture, settings));
 }
 

@@ -16,7 +16,7 @@ export async function write(task: Task, { pages }: Stills, settings: Settings): 
   admitOutput(
     task,
     settings,
-    pages.map((picture) => layOut(picture, settings).output),
+    pages.map((picture) => layOut(picture, settings)),
   );
   await writeTiff(task.output, encodePages(task, pages, settings));
 }
