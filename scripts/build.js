@@ -3,7 +3,7 @@
  * node_modules. It is JavaScript itself because `npm install` runs it under the machine's own Node, from 20 on.
  */
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -16,10 +16,10 @@ const { include } = JSON.parse(readFileSync(join(root, 'tsconfig.build.json'), '
 const compile = (...args) =>
   execFileSync(process.execPath, [tsc, '--outDir', dist, ...args], { cwd: root, stdio: 'inherit' });
 
-/** The API compiles the console as it serves it, so that keeps its sources. */
-const isCopied = (path) =>
-  !/\.test\.tsx?$|^Dockerfile$|^__pycache__$|^tsconfig\.json$/.test(basename(path)) &&
-  (!path.endsWith('.ts') || path.startsWith(join(root, 'api/console')));
+/** TypeScript that was not compiled is data: the console's, and that of the chart's hooks. */
+const isCopied = (from, to) =>
+  !/\.test\.tsx?$|^Dockerfile$|^__pycache__$|^tsconfig\.json$/.test(basename(from)) &&
+  !(to.endsWith('.ts') && existsSync(to.replace(/ts$/, 'js')));
 
 rmSync(dist, { recursive: true, force: true });
 compile('--project', 'tsconfig.build.json');
