@@ -39,7 +39,7 @@ CMD ["remold-worker", "video"]
 # The fonts are for text in SVG.
 FROM ffmpeg AS image
 RUN install-packages fontconfig fonts-crosextra-caladea fonts-crosextra-carlito fonts-dejavu-core fonts-liberation2 \
-  fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core
+  fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core libimage-exiftool-perl
 USER 1000:1000
 CMD ["remold-worker", "image"]
 COPY --from=sources /gathered/image ./

@@ -9,6 +9,7 @@ export type Packages = Record<string, Evidence>;
 
 export const RUNTIME_PACKAGES: Packages = {
   ffmpeg: { program: 'ffmpeg' },
+  'libimage-exiftool-perl': { program: 'exiftool' },
   'libreoffice-writer-nogui': { officePart: 'writer' },
   'libreoffice-calc-nogui': { officePart: 'calc' },
   'libreoffice-impress-nogui': { officePart: 'impress' },
@@ -32,7 +33,6 @@ export const RUNTIME_PACKAGES: Packages = {
 
 /** The second tools that make inputs and judge outputs. */
 export const TEST_PACKAGES: Packages = {
-  'libimage-exiftool-perl': { program: 'exiftool' },
   imagemagick: { program: 'identify' },
   'libheif-examples': { program: 'heif-enc' },
   zstd: { program: 'zstd' },
