@@ -1,5 +1,5 @@
 import { ConversionFailure, type Task } from '../engine.ts';
-import { withBytes } from './formats/bytes.ts';
+import { type Bytes, withBytes } from './formats/bytes.ts';
 import { describe, type Source } from './picture.ts';
 
 const SHARP_NAMES: Partial<Record<string, string>> = { jpg: 'jpeg', avif: 'heif' };
@@ -11,21 +11,20 @@ export async function confirmOutput(task: Task, source: Source): Promise<void> {
 }
 
 async function isSound({ output, target }: Task, source: Source): Promise<boolean> {
-  if (target === 'pdf') {
-    return withBytes(
-      output,
-      (bytes) => bytes.read(0, 5).includes('%PDF-') && bytes.read(bytes.size - 8, 8).includes('%%EOF'),
-    );
-  }
-  if (target === 'ico') {
-    const first = withBytes(output, (bytes) =>
-      bytes.read(bytes.read(18, 4).readUInt32LE(), bytes.read(14, 4).readUInt32LE()),
-    );
-    return (await describe(first)).format === 'png';
-  }
+  if (target === 'pdf') return withBytes(output, isWholePdf);
+  if (target === 'ico') return (await describe(withBytes(output, firstIconEntry))).format === 'png';
   const { format, header } = await describe(output);
+  const expected = 'pages' in source ? source.pages : source.delays;
   // WebP joins equal frames into one longer frame, so it may hold fewer.
-  const complete =
-    target === 'webp' || (header.pages ?? 1) === ('pages' in source ? source.pages : source.delays).length;
+  const complete = target === 'webp' || (header.pages ?? 1) === expected.length;
   return complete && format === (SHARP_NAMES[target] ?? target);
+}
+
+function isWholePdf(pdf: Bytes): boolean {
+  return pdf.read(0, 5).includes('%PDF-') && pdf.read(pdf.size - 8, 8).includes('%%EOF');
+}
+
+function firstIconEntry(icon: Bytes): Buffer {
+  const place = icon.read(14, 8);
+  return icon.read(place.readUInt32LE(4), place.readUInt32LE(0));
 }

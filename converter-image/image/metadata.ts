@@ -28,9 +28,9 @@ const EXIF_INTO_XMP = ['-XMP:all<EXIF:all', '-XMP:all<Composite:GPS*', '-XMP-dc:
 
 function copiesFor(target: string): string[] {
   const text = PNG_TEXT.map((tag) => (target === 'png' ? `-PNG:${tag}` : `-XMP:${tag}<PNG:${tag}`));
-  if (target === 'pdf')
-    return [...text, ...INTO_XMP, ...EXIF_INTO_XMP, '-XMP:all', '-PDF:Author<Artist', '-PDF:Title<Title'];
-  if (target === 'gif') return [...text, ...INTO_XMP, ...EXIF_INTO_XMP, '-XMP:all', '-Comment'];
+  const allAsXmp = [...text, ...INTO_XMP, ...EXIF_INTO_XMP, '-XMP:all'];
+  if (target === 'pdf') return [...allAsXmp, '-PDF:Author<Artist', '-PDF:Title<Title'];
+  if (target === 'gif') return [...allAsXmp, '-Comment'];
   const iptc = target === 'jpg' || target === 'tiff' ? ['-IPTC:all'] : INTO_XMP;
   return [...text, ...iptc, '-EXIF:all', '-XMP:all', '-Comment'];
 }
