@@ -11,6 +11,8 @@ export interface Line {
   waiting: ConversionRecord[];
   /** Those that have a Job, and so hold a slot. */
   running: ConversionRecord[];
+  /** When it last gave up a slot, which sends it behind the accounts that were waiting by then. */
+  yieldedAt?: number;
 }
 
 type Listener = (id: string, change: { before?: ConversionRecord; after?: ConversionRecord }) => void;
@@ -52,6 +54,8 @@ export class Ledger {
     this.#drop(record._id);
     if (record.active) this.#add(record);
     else this.#finished.set(record._id, record);
+    const line = this.#lines.get(lineKey(record));
+    if (line && holdsSlot(before) && !holdsSlot(record)) line.yieldedAt = Date.now();
     this.#listener(record._id, { before, after: record });
   }
 
@@ -103,6 +107,10 @@ export class Ledger {
 
 export function byAge(a: ConversionRecord, b: ConversionRecord): number {
   return a.queuedAt.getTime() - b.queuedAt.getTime() || Number(a._id > b._id) - Number(a._id < b._id);
+}
+
+function holdsSlot(record: ConversionRecord | undefined): boolean {
+  return Boolean(record?.active && record.job);
 }
 
 function lineKey({ accountId, workerType }: ConversionRecord): string {

@@ -18,18 +18,20 @@ export async function sweepFiles(services: Sweeping): Promise<boolean> {
   const due = await services.database.files
     .find({ sweepAt: { $lte: new Date() } }, { sort: { sweepAt: 1 }, limit: BATCH })
     .toArray();
-  await pLimit(4).map(due, (file) => sweepFile(services, file));
+  await sweepEach(due, (file) => sweepFile(services, file));
   return due.length === BATCH;
 }
 
 async function sweepFile({ database, store, settings }: Sweeping, file: FileRecord): Promise<void> {
   const isNeeded =
     file.state === 'ready' && (await database.conversions.findOne({ 'input.fileId': file._id, active: true }));
-  const fate = isNeeded
-    ? { sweepAt: plusSeconds(new Date(), settings.sweepIntervalSeconds) }
-    : { state: 'deleted' as const };
-  // Guarded by the state that was read, as a finalize may just have made a reservation a file.
-  const { matchedCount } = await database.files.updateOne({ _id: file._id, state: file.state }, { $set: fate });
+  // It goes to the back in any case, so that an object which cannot be removed holds up no other.
+  const sweepAt = plusSeconds(new Date(), settings.sweepIntervalSeconds);
+  // Guarded by what was read, as a reservation may just have been finalized or renewed.
+  const { matchedCount } = await database.files.updateOne(
+    { _id: file._id, state: file.state, sweepAt: file.sweepAt },
+    { $set: { sweepAt, ...(!isNeeded && { state: 'deleted' as const }) } },
+  );
   if (matchedCount === 1 && !isNeeded) await removeFile(database, store, file);
 }
 
@@ -43,11 +45,17 @@ export async function sweepRecords({ database, settings }: Sweeping): Promise<bo
 /** A Job that a Conversion owns goes with it. */
 export async function sweepResources(world: World): Promise<boolean> {
   const due = collectable(world.conversions.all(), world.settings, new Date()).slice(0, BATCH);
-  await pLimit(4).map(due, async (resource) => {
+  await sweepEach(due, async (resource) => {
     await world.kube.conversions.delete(resource.metadata);
     world.conversions.remove(resource);
   });
   return due.length === BATCH;
+}
+
+/** The first failure ends the batch, or an outage would pile each retry on the batches before it. */
+async function sweepEach<Item>(items: Item[], sweep: (item: Item) => Promise<void>): Promise<void> {
+  const limit = pLimit(4);
+  await limit.map(items, sweep).finally(() => limit.clearQueue());
 }
 
 /** The finished Conversions that are too old or too many, oldest first. Hand-written ones are their author's. */

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
-import type { ClientSession } from 'mongodb';
-import { isDuplicate } from '../../core/records/database.ts';
+import type { ClientSession, FindOneOptions } from 'mongodb';
+import { isDuplicate, WRITE_TIMEOUT_MS } from '../../core/records/database.ts';
 import { SCHEMA_VERSION } from '../../core/records/types.ts';
 import { plusSeconds } from '../../core/time.ts';
 import type { Services } from '../services.ts';
@@ -9,6 +9,8 @@ import type { Call } from './operation.ts';
 import { Turns } from './turns.ts';
 
 const LIFETIME_SECONDS = 24 * 3600;
+/** A row refuses its duplicate before a majority read can see it. This read waits until it is safe. */
+const LATEST: FindOneOptions = { readConcern: 'linearizable', maxTimeMS: WRITE_TIMEOUT_MS };
 
 /** Gives the write that stores an answer, to go in the transaction that creates the records. */
 export type Remember = (answer: unknown) => ((session: ClientSession) => Promise<unknown>) | undefined;
@@ -39,15 +41,15 @@ export class Idempotency {
         return (await this.#recall<Answer>(_id, request)) ?? (await create(remember));
       } catch (error) {
         // Another replica got the same call at the same moment.
-        const first = isDuplicate(error) ? await this.#recall<Answer>(_id, request) : undefined;
+        const first = isDuplicate(error) ? await this.#recall<Answer>(_id, request, LATEST) : undefined;
         if (first) return first;
         throw error;
       }
     });
   }
 
-  async #recall<Answer>(_id: string, request: string): Promise<Answer | undefined> {
-    const row = await this.#services.database.idempotency.findOne({ _id });
+  async #recall<Answer>(_id: string, request: string, options?: FindOneOptions): Promise<Answer | undefined> {
+    const row = await this.#services.database.idempotency.findOne({ _id }, options);
     if (!row) return undefined;
     if (this.#services.keyring.matches(request, row.fingerprint)) return JSON.parse(row.answer) as Answer;
     throw new ApiError('idempotency_conflict', 'This Idempotency-Key came with another body in the last 24 hours.');

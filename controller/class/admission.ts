@@ -1,4 +1,4 @@
-/** Who goes next: paid tiers before free, then the account that holds the least, then the oldest. Pure. */
+/** Who goes next: paid tiers before free, then the account that holds the least, then the longest wait. Pure. */
 import type { ConversionRecord } from '../../core/records/types.ts';
 import type { SharedSettings } from '../../core/settings.ts';
 import { byAge, type Line } from '../ledger.ts';
@@ -71,5 +71,11 @@ function pick(contenders: Contender[], mayGo: (contender: Contender, picked: num
 function goesBefore(a: Contender, b: Contender | undefined): boolean {
   if (!a.next || !b?.next) return true;
   const byTier = Number(a.next.tier === 'free') - Number(b.next.tier === 'free');
-  return (byTier || a.holds - b.holds || byAge(a.next, b.next)) < 0;
+  const byWait = waitsSince(a.line, a.next) - waitsSince(b.line, b.next);
+  return (byTier || a.holds - b.holds || byWait || byAge(a.next, b.next)) < 0;
+}
+
+/** By age alone, a long queue would win every slot that leaves it with nothing running, such as a class's only one. */
+function waitsSince({ yieldedAt = 0 }: Line, next: ConversionRecord): number {
+  return Math.max(yieldedAt, next.queuedAt.getTime());
 }

@@ -19,6 +19,7 @@ export function createGateway(services: Services, draining: AbortSignal): Expres
       const end = (): void => over.abort('closed');
       draining.addEventListener('abort', end, { signal: over.signal });
       response.once('close', end);
+      if (draining.aborted) end();
       const token = /^Bearer (.+)$/.exec(request.headers.authorization ?? '')?.[1];
       const worker = token && (await identify(token));
       const message = schema.safeParse(request.body);

@@ -121,7 +121,7 @@ export async function prepareDatabase(database: Database): Promise<void> {
   }
   const stored = await database.db
     .collection<{ _id: string; version: number }>('meta')
-    .findOneAndUpdate({ _id: 'schema' }, { $setOnInsert: { version: SCHEMA_VERSION } }, { upsert: true });
+    .findOneAndUpdate({ _id: 'schema' }, { $max: { version: SCHEMA_VERSION } }, { upsert: true });
   if (stored && stored.version > SCHEMA_VERSION) {
     throw new StartupError(
       `The database has schema version ${stored.version}, and this Remold knows only up to ${SCHEMA_VERSION}. ` +

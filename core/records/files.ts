@@ -57,10 +57,8 @@ export async function removeFile(database: Database, store: ObjectStore, file: F
       { $set: { 'output.expiresAt': now }, $inc: { rev: 1 } },
     );
   }
-  if (file.keepUntil <= now) await database.files.deleteOne({ _id: file._id });
-  else
-    await database.files.updateOne(
-      { _id: file._id },
-      { $set: { state: 'deleted', name: '', sweepAt: file.keepUntil } },
-    );
+  // A reservation that was renewed meanwhile has a new address, and keeps its record.
+  const same = { _id: file._id, keepUntil: file.keepUntil };
+  if (file.keepUntil <= now) await database.files.deleteOne(same);
+  else await database.files.updateOne(same, { $set: { state: 'deleted', name: '', sweepAt: file.keepUntil } });
 }

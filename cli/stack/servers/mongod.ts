@@ -39,6 +39,8 @@ export function startMongod(stack: Stack): Promise<void> {
     '--wiredTigerCacheSizeGB=0.5',
     '--quiet',
     '--setParameter=diagnosticDataCollectionEnabled=false',
+    // A process that dies inside a transaction locks its records for this long.
+    '--setParameter=transactionLifetimeLimitSeconds=10',
     // There is no other member to hand over to.
     '--setParameter=shutdownTimeoutMillisForSignaledShutdown=0',
   ];

@@ -10,7 +10,7 @@ containers:
       - |
         (umask 077 && head -c 48 /dev/urandom | base64 >/tmp/keyfile)
         exec mongod --dbpath /data/db --bind_ip_all --replSet remold --keyFile /tmp/keyfile --quiet \
-          --setParameter shutdownTimeoutMillisForSignaledShutdown=0
+          --setParameter shutdownTimeoutMillisForSignaledShutdown=0 --setParameter transactionLifetimeLimitSeconds=10
     env:
       - { name: HOME, value: /tmp }
       - name: MONGODB_PASSWORD
