@@ -31,7 +31,8 @@ export function readTable(text: string, usual: string, chosen?: string): Table {
 /** The separator that cuts the most lines into the same number of cells. Titles and empty lines have no vote. */
 export function sniffSeparator(text: string, usual: string): string {
   const sample = text.slice(0, SAMPLE_LENGTH);
-  if (usual === SEPARATORS.tab && sample.includes(usual)) return usual;
+  // A TSV without tabs is one column if its commas are those of sentences.
+  if (usual === SEPARATORS.tab && /\t|, /.test(sample)) return usual;
   const scores = CANDIDATES.map((separator) => agreement(sample, separator, separator === usual));
   const best = Math.max(...scores);
   return best > 0 ? (CANDIDATES[scores.indexOf(best)] ?? usual) : usual;

@@ -98,7 +98,12 @@ function replaceWithText(element: Element, text: string): void {
 function replaceWithImage(svg: Element): void {
   if (!attribute(svg, 'xmlns')) svg.attrs.push({ name: 'xmlns', value: html.NS.SVG });
   const src = `data:image/svg+xml;base64,${Buffer.from(serializeOuter(svg)).toString('base64')}`;
-  if (svg.parentNode) tree.insertBefore(svg.parentNode, create('img', { src }), svg);
+  const [, , boxWidth = '300', boxHeight = '150'] =
+    attribute(svg, 'viewBox')
+      ?.trim()
+      .split(/[\s,]+/) ?? [];
+  const size = { width: attribute(svg, 'width') ?? boxWidth, height: attribute(svg, 'height') ?? boxHeight };
+  if (svg.parentNode) tree.insertBefore(svg.parentNode, create('img', { src, ...size }), svg);
   tree.detachNode(svg);
 }
 

@@ -3,21 +3,23 @@ import { join } from 'node:path';
 import type { FormatName } from '../../core/catalog/formats.ts';
 import { ConversionFailure, type Task } from '../engine.ts';
 import { damaged, locked } from './failures.ts';
+import { readEnds } from './file-ends.ts';
 import type { Filter, Office, OfficeAnswer, OfficeRequest } from './office.ts';
 
+/** The application, then its filters. An encrypted xlsx has the container of an xls, and passes for one. */
 const IMPORTS = {
   docx: ['writer', 'MS Word 2007 XML'],
-  doc: ['writer', 'MS Word 97', 'MS Word 95', 'MS WinWord 6.0'],
+  doc: ['writer', 'MS Word 97', 'MS Word 95', 'MS WinWord 6.0', 'MS Word 2007 XML'],
   odt: ['writer', 'writer8'],
   rtf: ['writer', 'Rich Text Format'],
   txt: ['writer', 'Text (encoded)'],
   html: ['writer', 'HTML (StarWriter)'],
   xlsx: ['calc', 'Calc MS Excel 2007 XML'],
-  xls: ['calc', 'MS Excel 97'],
+  xls: ['calc', 'MS Excel 97', 'Calc MS Excel 2007 XML'],
   ods: ['calc', 'calc8'],
   fods: ['calc', 'OpenDocument Spreadsheet Flat XML'],
   pptx: ['impress', 'Impress MS PowerPoint 2007 XML'],
-  ppt: ['impress', 'MS PowerPoint 97'],
+  ppt: ['impress', 'MS PowerPoint 97', 'Impress MS PowerPoint 2007 XML'],
   odp: ['impress', 'impress8'],
 } as const;
 
@@ -28,8 +30,8 @@ export interface OfficeFile {
   format: OfficeFormat;
 }
 
-/** Commas, double quotes, UTF-8, and cells as they are shown. */
-const CSV: Filter = { FilterName: 'Text - txt - csv (StarCalc)', FilterOptions: '44,34,76,1,,0,false,true,true' };
+/** The size and the token that start the `Current User` record of an encrypted presentation. */
+const ENCRYPTED_PPT = '\x14\0\0\0\xdf\xc4\xd1\xf3';
 const PDFA_2B = 2;
 
 export function isOfficeFormat(format: string): format is OfficeFormat {
@@ -42,7 +44,7 @@ function importFilters(format: OfficeFormat): Filter[] {
 }
 
 function exportFilter(format: OfficeFormat, target: FormatName, { params }: Task): Filter {
-  if (target === 'csv') return CSV;
+  if (target === 'csv') return { FilterName: 'Text - txt - csv (StarCalc)' };
   if (target === 'html') return { FilterName: 'HTML (StarCalc)' };
   if (isOfficeFormat(target)) return { FilterName: IMPORTS[target][1] };
   const FilterData = { SelectPdfVersion: params.pdfa ? PDFA_2B : 0, ReduceImageResolution: false };
@@ -58,6 +60,7 @@ export async function saveAs(
   { flatten }: Pick<OfficeRequest, 'flatten'> = {},
 ): Promise<string> {
   const { input_password, sheet, landscape, fit_to_width } = task.params;
+  if (file.format === 'ppt') await refuseEncryptedSlides(file.path);
   const output = join(task.directory, `saved.${target}`);
   const answer = await office.convert(task, {
     input: file.path,
@@ -76,8 +79,21 @@ export async function saveAs(
   return output;
 }
 
+/** LibreOffice cannot decrypt the old PowerPoint format, and would call the file damaged. */
+async function refuseEncryptedSlides(path: string): Promise<void> {
+  const { head, tail } = await readEnds(path, 1e6);
+  if (!(head + tail).includes(ENCRYPTED_PPT)) return;
+  const message = 'A protected ppt cannot be opened. Save it without its password, or as pptx and send input_password.';
+  throw new ConversionFailure('password_required', message);
+}
+
 function failureOf({ refusal, sheets = [] }: OfficeAnswer, task: Task): ConversionFailure {
   if (refusal === 'protected') return locked(task);
+  if (refusal === 'fixed_sheets') {
+    const message =
+      "The workbook's structure is protected, so sheet works only for csv. Unprotect it, or leave sheet out.";
+    return new ConversionFailure('invalid_option', message);
+  }
   if (refusal !== 'no_such_sheet') return damaged(task);
   const names = sheets.map((name) => JSON.stringify(name)).join(', ');
   const listed = names.length > 500 ? `${names.slice(0, 500)}…` : names;

@@ -10,6 +10,7 @@ import { type Context, killGroup, launch } from '../run.ts';
 /** Only the system's Python can import `uno`. */
 const PYTHON = '/usr/bin/python3';
 const BRIDGE = join(import.meta.dirname, 'bridge', 'main.py');
+const START_TIMEOUT_MS = 180_000;
 
 export interface Filter {
   FilterName: string;
@@ -18,7 +19,6 @@ export interface Filter {
 }
 
 export interface OfficeRequest {
-  /** LibreOffice can open nothing outside this file's directory. */
   input: string;
   /** Tried in turn. */
   importFilters: Filter[];
@@ -34,7 +34,7 @@ export interface OfficeRequest {
 }
 
 export interface OfficeAnswer {
-  refusal?: 'protected' | 'unreadable' | 'no_such_sheet' | 'crashed' | 'killed';
+  refusal?: 'protected' | 'unreadable' | 'no_such_sheet' | 'fixed_sheets' | 'crashed' | 'killed';
   sheets?: string[];
 }
 
@@ -82,7 +82,7 @@ export class Office {
     signal.addEventListener('abort', kill);
     try {
       signal.throwIfAborted();
-      if (starting && !(await nextAnswer(bridge))) throw new Interruption(`LibreOffice did not start: ${bridge.log}`);
+      if (starting) await awaitStart(bridge);
       bridge.child.stdin.write(`${JSON.stringify(request)}\n`);
       const answer = await nextAnswer(bridge);
       signal.throwIfAborted();
@@ -114,6 +114,13 @@ async function startBridge(home: string): Promise<Bridge> {
   child.stdin.on('error', note);
   child.on('error', note).on('exit', () => killGroup(child));
   return bridge;
+}
+
+async function awaitStart(bridge: Bridge): Promise<void> {
+  const timer = setTimeout(() => killGroup(bridge.child), START_TIMEOUT_MS);
+  const answer = await nextAnswer(bridge);
+  clearTimeout(timer);
+  if (!answer) throw new Interruption(`LibreOffice did not start. ${bridge.log.slice(-500)}`);
 }
 
 async function nextAnswer({ answers }: Bridge): Promise<OfficeAnswer | undefined> {

@@ -20,7 +20,8 @@ const MARKS = [
 const LATIN_PAGES = ['windows-1252', 'windows-1250', 'iso-8859-2', 'macintosh', 'cp850'];
 const LATIN_OR_UNICODE = /^UTF|8859-[129]$|125[0247]$|ASCII/;
 /** What a wrong code page makes of accents: signs inside words, capitals after small letters, unassigned bytes. */
-const GARBLE = /\p{L}[^\p{L}\p{ASCII}’‘´–—…·°\xa0\xad]\p{L}|\p{Ll}[^\P{Lu}A-Z]|\p{L}[¹£¥¿‚„ƒˆ‡‰]|[\x80-\x9f\ufffd]/gu;
+const GARBLE =
+  /\p{L}[^\p{L}\p{ASCII}’‘´–—…·°ºª²®\xa0\xad]\p{L}|\p{Ll}[^\P{Lu}A-Z]|\p{L}[¹£¥¿‚„ƒˆ‡‰]|[\x80-\x9f\ufffd]/gu;
 /** Control characters but for tab, line ends and form feed. XML cannot hold them. */
 const UNPRINTABLE = /[^\P{Cc}\t\n\f\r]|[\ufffe\uffff]/gu;
 
@@ -96,7 +97,9 @@ function guessCodePage(bytes: Buffer): string {
     const script = analyse(sample).find(({ name }) => iconv.encodingExists(name) && !LATIN_OR_UNICODE.test(name));
     if (script) return script.name;
   }
-  const garble = LATIN_PAGES.map((page) => count(decodeAs(sample, page), GARBLE));
+  const garble = LATIN_PAGES.map((page) => new Set(decodeAs(sample, page).match(GARBLE)).size);
+  // One oddity, like `Acme™s`, is no reason to doubt the commonest page.
+  if (garble[0] === 1 && !decodeAs(sample, 'windows-1252').includes('\ufffd')) return 'windows-1252';
   return LATIN_PAGES[garble.indexOf(Math.min(...garble))] ?? 'windows-1252';
 }
 

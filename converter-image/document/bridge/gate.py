@@ -1,7 +1,7 @@
 """Keeps LibreOffice from following a document's links.
 
-Its settings cover only some kinds of link. But it opens them all through one content broker, so that is
-where the network is taken away and files are let through one by one.
+Its settings cover only some kinds of link, and not every kernel has Landlock. But it opens links through one
+content broker, so that is where the network is taken away and files are let through one by one.
 """
 
 import os
@@ -17,7 +17,6 @@ INNER_SCHEMES = {f"vnd.sun.star.{name}" for name in ["pkg", "zip", "tdoc", "expa
 class Gate(unohelper.Base, XContentProvider):
     def __init__(self, broker, own_directories):
         self.own_directories = [os.path.normpath(directory) for directory in own_directories]
-        self.task_directory = None
         self.files = broker.queryContentProvider("file:///")
         for entry in broker.queryContentProviders():
             if entry.Scheme not in INNER_SCHEMES:
@@ -26,12 +25,11 @@ class Gate(unohelper.Base, XContentProvider):
 
     def allows(self, url):
         path = os.path.normpath(unquote(url.removeprefix("file://")))
-        directories = filter(None, [self.task_directory, *self.own_directories])
-        return any(f"{path}/".startswith(f"{directory}/") for directory in directories)
+        return any(f"{path}/".startswith(f"{directory}/") for directory in self.own_directories)
 
     def queryContent(self, identifier):
         if not self.allows(identifier.getContentIdentifier()):
-            raise IllegalIdentifierException("Outside the conversion's directory", self)
+            raise IllegalIdentifierException("Outside LibreOffice's own directories", self)
         return self.files.queryContent(identifier)
 
     def compareContentIds(self, one, other):

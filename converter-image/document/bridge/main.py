@@ -26,7 +26,7 @@ def read_requests(requests):
 
 def answer(office, request):
     try:
-        convert(office, request)
+        office.perform(lambda: convert(office, request))
         return {}
     except Refusal as refusal:
         return {"refusal": refusal.reason, "sheets": refusal.sheets}

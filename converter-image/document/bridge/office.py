@@ -6,11 +6,14 @@ import signal
 import subprocess
 import sys
 import time
+import traceback
 import uuid
+from concurrent.futures import Future, wait
 from pathlib import Path
 
 import uno
 import unohelper
+from com.sun.star.awt import XCallback
 from com.sun.star.beans import PropertyValue
 from com.sun.star.connection import NoConnectException
 from com.sun.star.document.MacroExecMode import NEVER_EXECUTE
@@ -18,8 +21,10 @@ from com.sun.star.document.UpdateDocMode import NO_UPDATE
 from com.sun.star.io import IOException
 from com.sun.star.lang import IllegalArgumentException
 from com.sun.star.task import XInteractionHandler
+from com.sun.star.uno import Exception as UnoException
 
 from gate import Gate
+from landlock import confine
 
 # LibreOffice exits with this once it has set up a new profile.
 RESTART_ME = 81
@@ -42,16 +47,41 @@ def each(collection):
     return list(collection.createEnumeration())
 
 
+def if_possible(step):
+    """For a step that only improves the result: where it fails, the document is still converted."""
+
+    def attempt(*arguments):
+        try:
+            step(*arguments)
+        except UnoException:
+            traceback.print_exc()
+
+    return attempt
+
+
 class Prompts(unohelper.Base, XInteractionHandler):
     """Declines whatever LibreOffice would ask a person, and notes whether that was a password."""
 
     wanted_password = False
 
     def handle(self, prompt):
-        self.wanted_password |= "Password" in prompt.getRequest().typeName
         for choice in prompt.getContinuations():
-            if any(kind.typeName.endswith("XInteractionAbort") for kind in choice.getTypes()):
+            kinds = " ".join(kind.typeName for kind in choice.getTypes())
+            self.wanted_password |= "XInteractionPassword" in kinds
+            if "XInteractionAbort" in kinds:
                 choice.select()
+
+
+class Job(unohelper.Base, XCallback):
+    def __init__(self, work):
+        self.work = work
+        self.outcome = Future()
+
+    def notify(self, _):
+        try:
+            self.outcome.set_result(self.work())
+        except Exception as error:
+            self.outcome.set_exception(error)
 
 
 class Office:
@@ -68,11 +98,18 @@ class Office:
     def _start(self, program):
         connection = f"pipe,name={uuid.uuid4().hex[:16]};urp;"
         flags = ["--headless", "--norestore", "--nologo", "--nodefault", "--nolockcheck"]
-        command = [program, *flags, f"-env:UserInstallation={(self.home / 'profile').as_uri()}", f"--accept={connection}"]
+        profile = (self.home / "profile").as_uri()
+        command = [program, *flags, f"-env:UserInstallation={profile}", f"--accept={connection}"]
         local = uno.getComponentContext()
         resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
         while True:
-            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, umask=0o077)
+            self.process = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=sys.stderr,
+                umask=0o077,
+                preexec_fn=lambda: confine(program.parent.parent, self.home),
+            )
             while self.process.poll() is None:
                 try:
                     return resolver.resolve(f"uno:{connection}StarOffice.ComponentContext")
@@ -91,6 +128,18 @@ class Office:
 
     def create(self, service):
         return self.context.ServiceManager.createInstanceWithContext(service, self.context)
+
+    def perform(self, work):
+        """Runs `work` as one event of LibreOffice's main loop, so that no other event sees the document.
+
+        Those would check its spelling and open a window for each comment, which crashes Debian's -nogui build.
+        """
+        job = Job(work)
+        self.create("com.sun.star.awt.AsyncCallback").addCallback(job, None)
+        while not wait([job.outcome], timeout=1).done:
+            if self.process.poll() is not None:
+                raise ChildProcessError("LibreOffice has ended")
+        return job.outcome.result()
 
     def was_killed(self):
         try:
@@ -111,7 +160,7 @@ class Office:
                 **({"Password": password} if password else {}),
             )
             try:
-                document = self.desktop.loadComponentFromURL(Path(path).as_uri(), "_blank", 0, arguments)
+                document = self.desktop.loadComponentFromURL(path.as_uri(), "_blank", 0, arguments)
             except (IllegalArgumentException, IOException):
                 document = None
             if document:

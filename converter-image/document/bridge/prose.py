@@ -1,26 +1,23 @@
 """Prepares a text document for export."""
 
-import os
-from pathlib import Path
-
 from com.sun.star.awt import Size
 from com.sun.star.text.HoriOrientation import FULL
 from com.sun.star.text.TextContentAnchorType import AS_CHARACTER
 
-from office import each, properties
+from office import each, if_possible, properties
 
 FIELD = "com.sun.star.text.textfield."
 FORMULA_CLASS = "078B7ABA-54FC-457F-8551-6147E776A997"
 WEB_IMAGES = {"image/png", "image/jpeg", "image/gif", "image/svg+xml"}
 
 
-def prepare(office, document, request):
+def prepare(office, document, directory, request):
     freeze_fields(document)
     if request["input"].endswith(".html"):
         fit_to_page(document)
     if request.get("flatten"):
         spell_out_heading_numbers(document)
-        draw_objects(office, document, os.path.dirname(request["input"]))
+        draw_objects(office, document, directory)
 
 
 def freeze_fields(document):
@@ -33,6 +30,7 @@ def freeze_fields(document):
             field.dispose()
 
 
+@if_possible
 def fit_to_page(document):
     """A web page is as wide as it likes. On paper, what passes the margin is lost."""
     page = document.StyleFamilies.getByName("PageStyles").getByName(document.CurrentController.ViewCursor.PageStyleName)
@@ -47,6 +45,7 @@ def fit_to_page(document):
             image.Size = Size(int(image.Width / excess), int(image.Height / excess))
 
 
+@if_possible
 def spell_out_heading_numbers(document):
     """Pandoc drops them, though the text refers to them."""
     headings = [
@@ -59,10 +58,11 @@ def spell_out_heading_numbers(document):
             document.Text.insertString(heading.Start, f"{label} ", False)
 
 
+@if_possible
 def draw_objects(office, document, directory):
     """Charts, embedded sheets and Windows metafiles become PNG, which browsers and readers can show."""
     provider = office.create("com.sun.star.graphic.GraphicProvider")
-    url = Path(directory, "drawn.png").as_uri()
+    url = (directory / "drawn.png").as_uri()
 
     def as_png(graphic):
         provider.storeGraphic(graphic, properties(URL=url, MimeType="image/png"))

@@ -4,28 +4,40 @@ from com.sun.star.sheet.CellFlags import DATETIME, FORMULA, STRING, VALUE
 from com.sun.star.sheet.FormulaResult import VALUE as NUMERIC_RESULT
 from com.sun.star.text.textfield.Type import DOCINFO_TITLE, EXTENDED_FILE
 
-from office import Refusal, each
+from office import Refusal, each, if_possible, properties
 
 # Lengths are in hundredths of a millimetre.
 WIDEST_COLUMN = 12000
+# Commas, double quotes, UTF-8, and cells as they are shown.
+CSV_OPTIONS = "44,34,76,1,,0,false,true,true,false,false"
 HEADERS_AND_FOOTERS = [f"{side}Page{end}Content" for side in ["Right", "Left", "First"] for end in ["Header", "Footer"]]
 
 
 def prepare(document, request):
-    export_filter = request["exportFilter"]["FilterName"]
+    # A file that asks to be opened read-only would ignore every change.
+    document.IsChangeReadOnlyEnabled = True
     sheets = list(document.Sheets)
     if "sheet" in request:
         show_only(document, sheets, find(sheets, request["sheet"]))
-    visible = [sheet for sheet in sheets if sheet.IsVisible]
-    if "csv" in export_filter:
-        document.CurrentController.setActiveSheet(visible[0])
-    if "pdf" not in export_filter:
+    if not request["output"].endswith(".pdf"):
         return
+    visible = [sheet for sheet in sheets if sheet.IsVisible]
     for sheet in visible:
         reveal_cells(document, sheet)
     page_styles = document.StyleFamilies.getByName("PageStyles")
     for name in {sheet.PageStyle for sheet in visible}:
         set_up_page(page_styles.getByName(name), request)
+
+
+def save_as_csv(document, output, request):
+    """Told which sheet to save, the filter adds the sheet's name to the file's."""
+    sheets = list(document.Sheets)
+    sheet = find(sheets, request["sheet"]) if "sheet" in request else next(s for s in sheets if s.IsVisible)
+    directory = output.with_name("sheet")
+    directory.mkdir()
+    arguments = properties(**request["exportFilter"], FilterOptions=f"{CSV_OPTIONS},{sheet.RangeAddress.Sheet + 1}")
+    document.storeToURL((directory / output.name).as_uri(), arguments)
+    max(directory.iterdir(), key=lambda path: path.stat().st_size).rename(output)
 
 
 def find(sheets, wanted):
@@ -45,8 +57,11 @@ def show_only(document, sheets, chosen):
     for sheet in sheets:
         if sheet.Name != chosen.Name:
             sheet.IsVisible = False
+    if [sheet.Name for sheet in sheets if sheet.IsVisible] != [chosen.Name]:
+        raise Refusal("fixed_sheets")
 
 
+@if_possible
 def reveal_cells(document, sheet):
     """On paper nobody can click a cell that is cut off or shows ###."""
     cursor = sheet.createCursor()
@@ -103,6 +118,6 @@ def remove_file_name(style, name):
     content = getattr(style, name)
     for text in [content.LeftText, content.CenterText, content.RightText]:
         for field in reversed(each(text.TextFields)):
-            if field.TextFieldType in (EXTENDED_FILE, DOCINFO_TITLE):
-                field.Anchor.String = ""
+            if field.getPropertyValue("TextFieldType") in (EXTENDED_FILE, DOCINFO_TITLE):
+                text.removeTextContent(field)
                 setattr(style, name, content)

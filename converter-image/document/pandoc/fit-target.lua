@@ -64,9 +64,9 @@ local function as_paragraphs(div)
 end
 
 local FILTERS = {
-  plain = { Table = table_as_lines, Div = as_paragraphs, SmallCaps = content, Strikeout = content },
-  gfm = { Table = with_header, Div = as_paragraphs, Span = content, Image = without_attributes, Link = without_attributes },
+  txt = { Table = table_as_lines, Div = as_paragraphs, SmallCaps = content, Strikeout = content },
+  md = { Table = with_header, Div = as_paragraphs, Span = content, Image = without_attributes, Link = without_attributes },
   docx = { Table = with_widths },
 }
 
-return { FILTERS[FORMAT] or {} }
+return { FILTERS[os.getenv('TARGET_FORMAT')] or {} }

@@ -1,9 +1,10 @@
 -- Keeps the images that are inside the input, and lets no writer fetch any other.
 
-local writer_fetches = FORMAT == 'docx' or FORMAT == 'epub3'
+local target = os.getenv('TARGET_FORMAT')
+local writer_fetches = target == 'docx' or target == 'epub'
 
 function Image(image)
-  if FORMAT == 'plain' then return image.caption end
+  if target == 'txt' then return image.caption end
   if image.src:find('^data:') then return image end
   local mime, bytes = pandoc.mediabag.lookup(image.src)
   if bytes then

@@ -1,6 +1,7 @@
 -- Keeps only the metadata that is wanted. Some keys, like `cover-image` and `css`, would make Pandoc read files.
 
 local source = os.getenv('SOURCE_FORMAT')
+local target = os.getenv('TARGET_FORMAT')
 local preserve = os.getenv('PRESERVE_METADATA') == 'true'
 local stringify = pandoc.utils.stringify
 
@@ -41,16 +42,16 @@ function Pandoc(document)
     if #texts > 0 then kept[key] = table.concat(texts, ', ') end
   end
   if meta.lang and stringify(meta.lang):find('^%a[%w-]*$') then kept.lang = stringify(meta.lang) end
-  if FORMAT == 'docx' and preserve then
+  if target == 'docx' and preserve then
     -- This writer prints the title and the author that it stores, so they are not added again.
     meta.title, meta.author = nil, nil
     kept.keywords = kept.keywords and pandoc.MetaList { kept.keywords }
   end
   if source == 'docx' or source == 'md' then document.blocks = title_page(meta) .. document.blocks end
-  if FORMAT ~= 'docx' then
+  if target ~= 'docx' then
     -- A page or a book must have a title, and would get the name of the worker's file.
     kept.title = kept.title or meta.title and stringify(meta.title) or first_heading(document.blocks) or 'Untitled'
-    kept.lang = kept.lang or FORMAT == 'epub3' and 'und' or nil
+    kept.lang = kept.lang or target == 'epub' and 'und' or nil
   end
   return pandoc.Pandoc(document.blocks, kept)
 end

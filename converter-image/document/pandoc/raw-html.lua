@@ -11,6 +11,7 @@ for name in ([[a abbr address article aside audio b bdi bdo big blockquote br bu
 end
 
 local from_markdown = os.getenv('SOURCE_FORMAT') == 'md'
+local target = os.getenv('TARGET_FORMAT')
 local has_html = false
 
 -- `List<String>` and `<your name>` are text.
@@ -50,7 +51,7 @@ end
 function Pandoc(document)
   if from_markdown then
     document = document:walk { RawInline = note_html, RawBlock = note_html }
-    if FORMAT == 'html5' then return document end
+    if target == 'html' then return document end
     if has_html then document = reread(document) end
   end
   return document:walk { RawInline = drop, RawBlock = drop }
