@@ -31,10 +31,19 @@ export function isTurned({ side_data_list }: Track): boolean {
   return side_data_list.some(({ rotation, displaymatrix }) => rotation || displaymatrix?.includes('-65536'));
 }
 
-/** FFmpeg's own VP8 and VP9 decoders skip the transparency. */
 export function decoderArgs(video: Track): string[] {
+  if (holdsSize(video)) return [`-reinit_filter:${video.index}`, '0'];
+  // FFmpeg's own VP8 and VP9 decoders skip the transparency.
   const decoder = { vp8: 'libvpx', vp9: 'libvpx-vp9' }[video.codec_name];
   return decoder && hasAlpha(video) ? [`-c:${video.index}`, decoder] : [];
+}
+
+/**
+ * Broadcasts and video calls change size midway. FFmpeg would rebuild the filters, which then forget the time and
+ * a GIF's palette, so such frames are scaled to the first size instead. Its own rotation would come before that.
+ */
+function holdsSize(video: Track): boolean {
+  return video.pix_fmt === 'yuv420p' && !hasAlpha(video) && !isTurned(video);
 }
 
 /** The size that a player shows, after the `rotate` option. */
@@ -65,10 +74,13 @@ function outputSize({ task }: Source, video: Track, step: 1 | 2): Size {
   throw new ConversionFailure('limit_exceeded', message);
 }
 
-/** Comes before any change of frame rate, and touches only frames that are marked as interlaced. */
-export function deinterlacing(video: Track): string[] {
+/** Gives whole frames of one size, ahead of any change of rate. Only frames marked as interlaced are deinterlaced. */
+export function frameFilters(video: Track): string[] {
   const mayBe = video.field_order === undefined && ['dvvideo', 'mpeg2video', 'h264', 'vc1'].includes(video.codec_name);
-  return isInterlaced(video) || mayBe ? ['bwdif=mode=send_frame:deint=interlaced'] : [];
+  return [
+    holdsSize(video) ? [`scale=${video.width}:${video.height}`, 'format=yuv420p'] : [],
+    isInterlaced(video) || mayBe ? ['bwdif=mode=send_frame:deint=interlaced'] : [],
+  ].flat();
 }
 
 /** FFmpeg applies the container's own rotation ahead of these. */

@@ -18,8 +18,11 @@ const CODECS: Record<AudioTarget, SoundCodec> = {
   m4a: 'aac',
 };
 
-/** With no picture to keep step with, a source's late start or faulty clock would only spoil the length. */
-const COUNT_SAMPLES = 'asetpts=N/SR/TB';
+/**
+ * With no picture to keep step with, a source's late start or faulty clock would only spoil the length. Given no times,
+ * the encoder counts samples. A filter could not: it starts afresh when a broadcast switches from stereo to 5.1.
+ */
+const FORGET_TIMES = 'asetpts=NAN';
 
 const TARGET_LUFS = -16;
 /** What ebur128 reports when nothing was loud enough to measure. */
@@ -42,8 +45,9 @@ export async function toAudio(task: Task, target: AudioTarget): Promise<void> {
   const copies = canCopy(source, track, CODECS[target], sound) && !(await isChained(source));
   let outcome = copies ? await write(source, { after: [...common, '-c', 'copy'] }) : undefined;
   if (!outcome || !holdsContent(outcome, track) || !keepsLength(source, track, outcome)) {
-    const filters = [...spanFilters('atrim', source.span), ...sound.filters, COUNT_SAMPLES];
+    const filters = [...spanFilters('atrim', source.span), ...sound.filters];
     if (task.params.normalize) filters.push(...(await normalizingFilters(source, track, filters)));
+    filters.push(FORGET_TIMES);
     const from = task.params.normalize ? MEASURING_SHARE : 0;
     outcome = await write(source, { after: [...common, ...encoderArgs(sound, filters, 0)], share: [from, 1] });
   }

@@ -164,6 +164,18 @@ await t.test('a variable frame rate keeps its times, and a trim between two fram
   near(t, film.at(0.5, 0.5), GREEN, 6, 'the colour');
 });
 
+await t.test('a broadcast that changes its size and channels midway converts whole', async (t) => {
+  const parts = await makeMedia(t, `${lights()} ${tone(2)}`, {
+    'first.ts': '-t 1 -c:v libx264 -bf 0 -c:a ac3 -ac 2',
+    'second.ts': '-ss 1 -t 1 -output_ts_offset 1 -s 128x72 -c:v libx264 -bf 0 -c:a ac3 -ac 6',
+  });
+  const input = Buffer.concat([await readFile(parts['first.ts']), await readFile(parts['second.ts'])]);
+  const [gif] = await play([await convert(input, 'ts', 'gif')], 'v');
+  near(t, gif.frames, 20, 1, 'the frames');
+  near(t, [...gif.at(0.5, 0.5), ...gif.at(0.5, 0.5, -1)], [...RED, ...GREEN], 8, 'the colours');
+  near(t, (await ffprobe(await convert(input, 'ts', 'm4a'))).seconds, 2, 0.1, 'the length of the sound');
+});
+
 await t.test('what an edit list hides stays hidden', async (t) => {
   const [film] = await play([await convert(...job('edited.mp4', 'mkv'))], 'av');
   t.equal(film.frames, 15);

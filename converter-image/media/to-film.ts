@@ -131,7 +131,7 @@ function encodedVideoArgs(film: Film): string[] {
   const needsRate = isTrimmed(span) || video.codec_name === 'gif';
   const rate = task.params.fps ?? (needsRate ? picture.steadyRate(video) : undefined);
   const filters = [
-    picture.deinterlacing(video),
+    picture.frameFilters(video),
     rate === undefined ? [] : picture.rateFilter(Number(rate)),
     picture.pictureFilters(film, video, 'yuv420p'),
   ].flat();

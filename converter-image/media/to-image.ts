@@ -5,7 +5,7 @@ import type { Task } from '../engine.ts';
 import { ffmpeg, spanFilters } from './ffmpeg.ts';
 import { inspect } from './inspect.ts';
 import { confirm, confirmComplete, write } from './output.ts';
-import { decoderArgs, deinterlacing, hasAlpha, pictureFilters, rateFilter, steadyRate } from './picture.ts';
+import { decoderArgs, frameFilters, hasAlpha, pictureFilters, rateFilter, steadyRate } from './picture.ts';
 
 const PALETTE_SHARE = 0.3;
 
@@ -14,7 +14,7 @@ export async function toGif(task: Task): Promise<void> {
   const [source, video] = await inspect(task, 'video');
   const rate = Number(task.params.fps ?? Math.min(steadyRate(video), Number(task.params.max_fps)));
   const filters = [
-    ...deinterlacing(video),
+    ...frameFilters(video),
     rateFilter(rate),
     ...spanFilters('trim', source.span),
     ...pictureFilters(source, video, hasAlpha(video) ? 'rgba' : 'rgb24'),
@@ -50,7 +50,7 @@ export async function toStill(task: Task): Promise<void> {
   const deep = task.params.keep_depth && /(1[0246]|48|64)[lb]e$/.test(video.pix_fmt);
   const format = channels === 4 ? (deep ? 'rgba64be' : 'rgba') : deep ? 'rgb48be' : 'rgb24';
   const filters = [
-    ...deinterlacing(video),
+    ...frameFilters(video),
     rateFilter(1000),
     'trim=end_frame=1',
     ...pictureFilters(source, video, format),
