@@ -20,7 +20,7 @@ down: ## Stop it, and keep its data
 	@$(tools) node cli/stack/make.ts down
 
 lint: node_modules/.package-lock.json ## Check format, lint rules and types
-	@$(tools) prettier --check --log-level warn . && oxlint --type-aware && $(tsc)
+	@$(tools) prettier --check --log-level warn . && oxlint --type-aware && $(tsc) && $(tsc) -p api/console
 
 format: node_modules/.package-lock.json ## Format every file
 	@$(tools) prettier --write --log-level warn .

@@ -1,0 +1,13 @@
+import { pageById } from '../pages.ts';
+import type { Resolvers } from '../schema.generated.ts';
+
+export const auditLog: Resolvers = {
+  Query: {
+    auditLog: (_, args, { database }) => pageById(database.audit, { accountId: args.accountId ?? undefined }, args),
+  },
+
+  AuditEntry: {
+    id: (entry) => entry._id,
+    account: ({ accountId }, _, { load }) => (accountId ? load.account(accountId) : null),
+  },
+};

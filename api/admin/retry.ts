@@ -1,0 +1,45 @@
+import { GraphQLError } from 'graphql';
+import { planConversion, Refusal } from '../../core/catalog/plan.ts';
+import { newId } from '../../core/ids.ts';
+import { newConversion, type Order } from '../../core/records/conversions.ts';
+import { isUsable } from '../../core/records/files.ts';
+import type { ConversionRecord } from '../../core/records/types.ts';
+import { auditAdmin } from './audited.ts';
+import type { Context } from './context.ts';
+import { refusal } from './errors.ts';
+
+export async function retry(context: Context, old: ConversionRecord): Promise<ConversionRecord> {
+  const { database, intake, keyring, requestId } = context;
+  const order = await orderAgain(context, old);
+  if (order instanceof GraphQLError) throw order;
+  const record = newConversion({ ...order, id: newId('conversion'), requestId, retryOf: old._id }, keyring);
+  const deed = { action: 'conversion.retried', accountId: old.accountId, subject: old._id };
+  await intake.accept([record], (session) => auditAdmin(database, { ...deed, details: { as: record._id } }, session));
+  return record;
+}
+
+/** The same wish under the account's tier of today, or why it cannot be made again. */
+export async function orderAgain(
+  { load }: Context,
+  old: ConversionRecord,
+): Promise<Omit<Order, 'id' | 'requestId'> | GraphQLError> {
+  if (old.status !== 'failed' && old.status !== 'cancelled') {
+    return refusal('NOT_RETRYABLE', `It is ${old.status}, and only a failed or cancelled conversion can be retried.`);
+  }
+  if (old.hasPassword) {
+    return refusal('PASSWORD_GONE', 'Its password was dropped when it ended. Its owner must ask for it again.');
+  }
+  const [account, file] = await Promise.all([load.account(old.accountId), load.file(old.input.fileId)]);
+  if (!account || !isUsable(file)) {
+    return refusal('INPUT_GONE', 'Its input has expired or was deleted. Its owner must upload the file again.');
+  }
+  const { target, preset, options, preserveMetadata } = old;
+  try {
+    const free = account.tier === 'free';
+    const plan = planConversion({ sourceMime: file.mime, target, preset, options, preserveMetadata, free });
+    return { account, file, plan, preserveMetadata };
+  } catch (error) {
+    if (error instanceof Refusal) return refusal('NOT_RETRYABLE', `It is no longer allowed: ${error.message}`);
+    throw error;
+  }
+}

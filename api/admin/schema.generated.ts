@@ -1,0 +1,972 @@
+// Written by `node scripts/graphql-types.ts`. Do not edit.
+import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } from 'graphql';
+import type {
+  Account as AccountModel,
+  ApiKey as ApiKeyModel,
+  Attempt as AttemptModel,
+  AuditEntry as AuditEntryModel,
+  ConversionRecord as ConversionRecordModel,
+  FileFacts as FileFactsModel,
+  FileRecord as FileRecordModel,
+} from '../../core/records/types.ts';
+import type { Window as WindowModel } from './stats.ts';
+import type { Context } from './context.ts';
+export type Maybe<T> = T | null | undefined;
+export type InputMaybe<T> = T | null | undefined;
+export type Omit<T, K extends keyof T> = Pick<T, Exclude<keyof T, K>>;
+export type RequireFields<T, K extends keyof T> = Omit<T, K> & { [P in K]-?: NonNullable<T[P]> };
+/** All built-in and custom scalars, mapped to their actual values */
+export type Scalars = {
+  ID: { input: string; output: string };
+  String: { input: string; output: string };
+  Boolean: { input: boolean; output: boolean };
+  Int: { input: number; output: number };
+  Float: { input: number; output: number };
+  DateTime: { input: Date; output: Date };
+  JSONObject: { input: Record<string, unknown>; output: Record<string, unknown> };
+};
+
+export type Query = {
+  conversion?: Maybe<Conversion>;
+  conversions: ConversionConnection;
+  account?: Maybe<Account>;
+  accounts: AccountConnection;
+  file?: Maybe<File>;
+  files: FileConnection;
+  converterClasses?: Maybe<Array<ConverterClass>>;
+  stats: Stats;
+  auditLog: AuditEntryConnection;
+  canMutate: Scalars['Boolean']['output'];
+};
+
+export type QueryConversionArgs = {
+  id: Scalars['ID']['input'];
+};
+
+export type QueryConversionsArgs = {
+  accountId?: InputMaybe<Scalars['ID']['input']>;
+  status?: InputMaybe<ConversionStatus>;
+  workerType?: InputMaybe<WorkerType>;
+  errorCode?: InputMaybe<ErrorCode>;
+  bulkId?: InputMaybe<Scalars['ID']['input']>;
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type QueryAccountArgs = {
+  id: Scalars['ID']['input'];
+};
+
+export type QueryAccountsArgs = {
+  search?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type QueryFileArgs = {
+  id: Scalars['ID']['input'];
+};
+
+export type QueryFilesArgs = {
+  accountId?: InputMaybe<Scalars['ID']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type QueryStatsArgs = {
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  workerType?: InputMaybe<WorkerType>;
+};
+
+export type QueryAuditLogArgs = {
+  accountId?: InputMaybe<Scalars['ID']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type Mutation = {
+  createAccount: Account;
+  setAccountTier: Account;
+  eraseAccount: ErasedAccount;
+  createApiKey: CreatedApiKey;
+  updateApiKey: ApiKey;
+  revokeApiKey: ApiKey;
+  cancelConversion: Conversion;
+  retryConversion: Conversion;
+  setClassPaused: ConverterClass;
+};
+
+export type MutationCreateAccountArgs = {
+  input: CreateAccountInput;
+};
+
+export type MutationSetAccountTierArgs = {
+  id: Scalars['ID']['input'];
+  tier: Tier;
+};
+
+export type MutationEraseAccountArgs = {
+  id: Scalars['ID']['input'];
+};
+
+export type MutationCreateApiKeyArgs = {
+  input: CreateApiKeyInput;
+};
+
+export type MutationUpdateApiKeyArgs = {
+  id: Scalars['ID']['input'];
+  input: UpdateApiKeyInput;
+};
+
+export type MutationRevokeApiKeyArgs = {
+  id: Scalars['ID']['input'];
+};
+
+export type MutationCancelConversionArgs = {
+  id: Scalars['ID']['input'];
+};
+
+export type MutationRetryConversionArgs = {
+  id: Scalars['ID']['input'];
+};
+
+export type MutationSetClassPausedArgs = {
+  name: Scalars['String']['input'];
+  paused: Scalars['Boolean']['input'];
+};
+
+export type Subscription = {
+  conversionChanged: Conversion;
+};
+
+export type SubscriptionConversionChangedArgs = {
+  id?: InputMaybe<Scalars['ID']['input']>;
+  accountId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+export type Conversion = {
+  id: Scalars['ID']['output'];
+  status: ConversionStatus;
+  progress: Scalars['Int']['output'];
+  waitingReason?: Maybe<WaitingReason>;
+  waitingMessage?: Maybe<Scalars['String']['output']>;
+  accountId: Scalars['ID']['output'];
+  account?: Maybe<Account>;
+  workerType: WorkerType;
+  input: ConversionFile;
+  output?: Maybe<ConversionFile>;
+  targetFormat: Scalars['String']['output'];
+  preset: Scalars['String']['output'];
+  options: Scalars['JSONObject']['output'];
+  preserveMetadata: Scalars['Boolean']['output'];
+  hasPassword: Scalars['Boolean']['output'];
+  errorCode?: Maybe<ErrorCode>;
+  errorMessage?: Maybe<Scalars['String']['output']>;
+  jobName?: Maybe<Scalars['String']['output']>;
+  attempts: Array<Attempt>;
+  requestId: Scalars['String']['output'];
+  bulkId?: Maybe<Scalars['ID']['output']>;
+  retryOf?: Maybe<Scalars['ID']['output']>;
+  retryRefusal?: Maybe<Scalars['String']['output']>;
+  queuedAt: Scalars['DateTime']['output'];
+  startedAt?: Maybe<Scalars['DateTime']['output']>;
+  finishedAt?: Maybe<Scalars['DateTime']['output']>;
+};
+
+export type ConversionFile = {
+  fileId: Scalars['ID']['output'];
+  name: Scalars['String']['output'];
+  mimeType: Scalars['String']['output'];
+  sizeBytes: Scalars['Float']['output'];
+  sha256: Scalars['String']['output'];
+  file?: Maybe<File>;
+};
+
+export type Attempt = {
+  number: Scalars['Int']['output'];
+  jobName: Scalars['String']['output'];
+  podName: Scalars['String']['output'];
+  nodeName?: Maybe<Scalars['String']['output']>;
+  startedAt: Scalars['DateTime']['output'];
+  deadline: Scalars['DateTime']['output'];
+  finishedAt?: Maybe<Scalars['DateTime']['output']>;
+  outcome?: Maybe<AttemptOutcome>;
+  reason?: Maybe<Scalars['String']['output']>;
+  log?: Maybe<Scalars['String']['output']>;
+};
+
+export type ConversionStatus = 'queued' | 'scanning' | 'processing' | 'completed' | 'failed' | 'cancelled';
+
+export type WaitingReason =
+  | 'PENDING'
+  | 'BACKLOG'
+  | 'PAUSED'
+  | 'NO_FREE_SLOT'
+  | 'BACK_OFF'
+  | 'CLASS_MISSING'
+  | 'JOB_REFUSED'
+  | 'STARTING'
+  | 'UNSCHEDULABLE'
+  | 'IMAGE_PULL';
+
+export type AttemptOutcome = 'completed' | 'failed' | 'cancelled' | 'lost';
+
+export type ErrorCode =
+  | 'invalid_input'
+  | 'password_required'
+  | 'invalid_option'
+  | 'limit_exceeded'
+  | 'input_changed'
+  | 'input_deleted'
+  | 'timeout'
+  | 'out_of_memory'
+  | 'converter_unavailable'
+  | 'internal_error';
+
+export type WorkerType = 'image' | 'audio' | 'video' | 'document' | 'archive';
+
+export type Account = {
+  id: Scalars['ID']['output'];
+  name: Scalars['String']['output'];
+  tier: Tier;
+  createdAt: Scalars['DateTime']['output'];
+  apiKeys: Array<ApiKey>;
+  usage: Usage;
+};
+
+export type Tier = 'free' | 'pro' | 'max';
+
+export type Usage = {
+  conversions: Scalars['Int']['output'];
+  unfinished: Scalars['Int']['output'];
+  failed: Scalars['Int']['output'];
+  files: Scalars['Int']['output'];
+  storedBytes: Scalars['Float']['output'];
+};
+
+export type ApiKey = {
+  id: Scalars['ID']['output'];
+  accountId: Scalars['ID']['output'];
+  account?: Maybe<Account>;
+  name: Scalars['String']['output'];
+  prefix: Scalars['String']['output'];
+  scopes: Array<Scalars['String']['output']>;
+  requestsPerMinute?: Maybe<Scalars['Int']['output']>;
+  conversionsPerMinute?: Maybe<Scalars['Int']['output']>;
+  createdAt: Scalars['DateTime']['output'];
+  revokedAt?: Maybe<Scalars['DateTime']['output']>;
+};
+
+export type CreatedApiKey = {
+  apiKey: ApiKey;
+  secret: Scalars['String']['output'];
+};
+
+export type ErasedAccount = {
+  id: Scalars['ID']['output'];
+};
+
+export type CreateAccountInput = {
+  name: Scalars['String']['input'];
+  tier: Tier;
+};
+
+export type CreateApiKeyInput = {
+  accountId: Scalars['ID']['input'];
+  name: Scalars['String']['input'];
+  scopes: Array<Scalars['String']['input']>;
+  requestsPerMinute?: InputMaybe<Scalars['Int']['input']>;
+  conversionsPerMinute?: InputMaybe<Scalars['Int']['input']>;
+};
+
+export type UpdateApiKeyInput = {
+  name?: InputMaybe<Scalars['String']['input']>;
+  scopes?: InputMaybe<Array<Scalars['String']['input']>>;
+  requestsPerMinute?: InputMaybe<Scalars['Int']['input']>;
+  conversionsPerMinute?: InputMaybe<Scalars['Int']['input']>;
+};
+
+export type File = {
+  id: Scalars['ID']['output'];
+  accountId: Scalars['ID']['output'];
+  account?: Maybe<Account>;
+  state: FileState;
+  name: Scalars['String']['output'];
+  mimeType: Scalars['String']['output'];
+  sizeBytes: Scalars['Float']['output'];
+  sha256?: Maybe<Scalars['String']['output']>;
+  conversionId?: Maybe<Scalars['ID']['output']>;
+  createdAt?: Maybe<Scalars['DateTime']['output']>;
+  expiresAt?: Maybe<Scalars['DateTime']['output']>;
+};
+
+export type FileState = 'reserved' | 'ready' | 'deleted';
+
+export type ConverterClass = {
+  name: Scalars['String']['output'];
+  image: Scalars['String']['output'];
+  paused: Scalars['Boolean']['output'];
+  maxConcurrent: Scalars['Int']['output'];
+  standby: Scalars['Int']['output'];
+  maxConversionsPerJob: Scalars['Int']['output'];
+  timeoutSeconds: Scalars['Int']['output'];
+  queued: Scalars['Int']['output'];
+  backlog: Scalars['Int']['output'];
+  running: Scalars['Int']['output'];
+  standbyReady: Scalars['Int']['output'];
+  ready: Scalars['Boolean']['output'];
+  notReadyMessage?: Maybe<Scalars['String']['output']>;
+};
+
+export type Stats = {
+  since: Scalars['DateTime']['output'];
+  until: Scalars['DateTime']['output'];
+  total: Period;
+  series: Array<Period>;
+  failures: Array<FailureCount>;
+  queue: Queue;
+};
+
+export type StatsSeriesArgs = {
+  points?: InputMaybe<Scalars['Int']['input']>;
+};
+
+export type Period = {
+  since: Scalars['DateTime']['output'];
+  completed: Scalars['Int']['output'];
+  failed: Scalars['Int']['output'];
+  cancelled: Scalars['Int']['output'];
+  waitSeconds?: Maybe<Percentiles>;
+  runSeconds?: Maybe<Percentiles>;
+};
+
+export type Percentiles = {
+  p50: Scalars['Float']['output'];
+  p95: Scalars['Float']['output'];
+  p99: Scalars['Float']['output'];
+};
+
+export type FailureCount = {
+  code: ErrorCode;
+  count: Scalars['Int']['output'];
+};
+
+export type Queue = {
+  queued: Scalars['Int']['output'];
+  backlog: Scalars['Int']['output'];
+  running: Scalars['Int']['output'];
+  oldestQueuedAt?: Maybe<Scalars['DateTime']['output']>;
+};
+
+export type AuditEntry = {
+  id: Scalars['ID']['output'];
+  at: Scalars['DateTime']['output'];
+  action: Scalars['String']['output'];
+  actor: Scalars['String']['output'];
+  subject: Scalars['String']['output'];
+  accountId?: Maybe<Scalars['ID']['output']>;
+  account?: Maybe<Account>;
+  details: Scalars['JSONObject']['output'];
+};
+
+export type PageInfo = {
+  hasNextPage: Scalars['Boolean']['output'];
+  endCursor?: Maybe<Scalars['String']['output']>;
+};
+
+export type ConversionConnection = {
+  nodes: Array<Conversion>;
+  pageInfo: PageInfo;
+};
+
+export type AccountConnection = {
+  nodes: Array<Account>;
+  pageInfo: PageInfo;
+};
+
+export type FileConnection = {
+  nodes: Array<File>;
+  pageInfo: PageInfo;
+};
+
+export type AuditEntryConnection = {
+  nodes: Array<AuditEntry>;
+  pageInfo: PageInfo;
+};
+
+export type ResolverTypeWrapper<T> = Promise<T> | T;
+
+export type ResolverWithResolve<TResult, TParent, TContext, TArgs> = {
+  resolve: ResolverFn<TResult, TParent, TContext, TArgs>;
+};
+export type Resolver<
+  TResult,
+  TParent = Record<PropertyKey, never>,
+  TContext = Record<PropertyKey, never>,
+  TArgs = Record<PropertyKey, never>,
+> = ResolverFn<TResult, TParent, TContext, TArgs> | ResolverWithResolve<TResult, TParent, TContext, TArgs>;
+
+export type ResolverFn<TResult, TParent, TContext, TArgs> = (
+  parent: TParent,
+  args: TArgs,
+  context: TContext,
+  info: GraphQLResolveInfo,
+) => Promise<TResult> | TResult;
+
+export type SubscriptionSubscribeFn<TResult, TParent, TContext, TArgs> = (
+  parent: TParent,
+  args: TArgs,
+  context: TContext,
+  info: GraphQLResolveInfo,
+) => AsyncIterable<TResult> | Promise<AsyncIterable<TResult>>;
+
+export type SubscriptionResolveFn<TResult, TParent, TContext, TArgs> = (
+  parent: TParent,
+  args: TArgs,
+  context: TContext,
+  info: GraphQLResolveInfo,
+) => TResult | Promise<TResult>;
+
+export interface SubscriptionSubscriberObject<TResult, TKey extends string, TParent, TContext, TArgs> {
+  subscribe: SubscriptionSubscribeFn<{ [key in TKey]: TResult }, TParent, TContext, TArgs>;
+  resolve?: SubscriptionResolveFn<TResult, { [key in TKey]: TResult }, TContext, TArgs>;
+}
+
+export interface SubscriptionResolverObject<TResult, TParent, TContext, TArgs> {
+  subscribe: SubscriptionSubscribeFn<any, TParent, TContext, TArgs>;
+  resolve: SubscriptionResolveFn<TResult, any, TContext, TArgs>;
+}
+
+export type SubscriptionObject<TResult, TKey extends string, TParent, TContext, TArgs> =
+  | SubscriptionSubscriberObject<TResult, TKey, TParent, TContext, TArgs>
+  | SubscriptionResolverObject<TResult, TParent, TContext, TArgs>;
+
+export type SubscriptionResolver<
+  TResult,
+  TKey extends string,
+  TParent = Record<PropertyKey, never>,
+  TContext = Record<PropertyKey, never>,
+  TArgs = Record<PropertyKey, never>,
+> =
+  | ((...args: any[]) => SubscriptionObject<TResult, TKey, TParent, TContext, TArgs>)
+  | SubscriptionObject<TResult, TKey, TParent, TContext, TArgs>;
+
+export type TypeResolveFn<TTypes, TParent = Record<PropertyKey, never>, TContext = Record<PropertyKey, never>> = (
+  parent: TParent,
+  context: TContext,
+  info: GraphQLResolveInfo,
+) => Maybe<TTypes> | Promise<Maybe<TTypes>>;
+
+export type IsTypeOfResolverFn<T = Record<PropertyKey, never>, TContext = Record<PropertyKey, never>> = (
+  obj: T,
+  context: TContext,
+  info: GraphQLResolveInfo,
+) => boolean | Promise<boolean>;
+
+export type NextResolverFn<T> = () => Promise<T>;
+
+export type DirectiveResolverFn<
+  TResult = Record<PropertyKey, never>,
+  TParent = Record<PropertyKey, never>,
+  TContext = Record<PropertyKey, never>,
+  TArgs = Record<PropertyKey, never>,
+> = (
+  next: NextResolverFn<TResult>,
+  parent: TParent,
+  args: TArgs,
+  context: TContext,
+  info: GraphQLResolveInfo,
+) => TResult | Promise<TResult>;
+
+/** Mapping between all available schema types and the resolvers types */
+export type ResolversTypes = {
+  Query: ResolverTypeWrapper<Record<PropertyKey, never>>;
+  ID: ResolverTypeWrapper<Scalars['ID']['output']>;
+  Int: ResolverTypeWrapper<Scalars['Int']['output']>;
+  String: ResolverTypeWrapper<Scalars['String']['output']>;
+  Boolean: ResolverTypeWrapper<Scalars['Boolean']['output']>;
+  Mutation: ResolverTypeWrapper<Record<PropertyKey, never>>;
+  Subscription: ResolverTypeWrapper<Record<PropertyKey, never>>;
+  DateTime: ResolverTypeWrapper<Scalars['DateTime']['output']>;
+  JSONObject: ResolverTypeWrapper<Scalars['JSONObject']['output']>;
+  Conversion: ResolverTypeWrapper<ConversionRecordModel>;
+  ConversionFile: ResolverTypeWrapper<FileFactsModel>;
+  Float: ResolverTypeWrapper<Scalars['Float']['output']>;
+  Attempt: ResolverTypeWrapper<AttemptModel>;
+  ConversionStatus: ConversionStatus;
+  WaitingReason: WaitingReason;
+  AttemptOutcome: AttemptOutcome;
+  ErrorCode: ErrorCode;
+  WorkerType: WorkerType;
+  Account: ResolverTypeWrapper<AccountModel>;
+  Tier: Tier;
+  Usage: ResolverTypeWrapper<Usage>;
+  ApiKey: ResolverTypeWrapper<ApiKeyModel>;
+  CreatedApiKey: ResolverTypeWrapper<Omit<CreatedApiKey, 'apiKey'> & { apiKey: ResolversTypes['ApiKey'] }>;
+  ErasedAccount: ResolverTypeWrapper<ErasedAccount>;
+  CreateAccountInput: CreateAccountInput;
+  CreateApiKeyInput: CreateApiKeyInput;
+  UpdateApiKeyInput: UpdateApiKeyInput;
+  File: ResolverTypeWrapper<FileRecordModel>;
+  FileState: FileState;
+  ConverterClass: ResolverTypeWrapper<ConverterClass>;
+  Stats: ResolverTypeWrapper<WindowModel>;
+  Period: ResolverTypeWrapper<Period>;
+  Percentiles: ResolverTypeWrapper<Percentiles>;
+  FailureCount: ResolverTypeWrapper<FailureCount>;
+  Queue: ResolverTypeWrapper<Queue>;
+  AuditEntry: ResolverTypeWrapper<AuditEntryModel>;
+  PageInfo: ResolverTypeWrapper<PageInfo>;
+  ConversionConnection: ResolverTypeWrapper<
+    Omit<ConversionConnection, 'nodes'> & { nodes: Array<ResolversTypes['Conversion']> }
+  >;
+  AccountConnection: ResolverTypeWrapper<
+    Omit<AccountConnection, 'nodes'> & { nodes: Array<ResolversTypes['Account']> }
+  >;
+  FileConnection: ResolverTypeWrapper<Omit<FileConnection, 'nodes'> & { nodes: Array<ResolversTypes['File']> }>;
+  AuditEntryConnection: ResolverTypeWrapper<
+    Omit<AuditEntryConnection, 'nodes'> & { nodes: Array<ResolversTypes['AuditEntry']> }
+  >;
+};
+
+/** Mapping between all available schema types and the resolvers parents */
+export type ResolversParentTypes = {
+  Query: Record<PropertyKey, never>;
+  ID: Scalars['ID']['output'];
+  Int: Scalars['Int']['output'];
+  String: Scalars['String']['output'];
+  Boolean: Scalars['Boolean']['output'];
+  Mutation: Record<PropertyKey, never>;
+  Subscription: Record<PropertyKey, never>;
+  DateTime: Scalars['DateTime']['output'];
+  JSONObject: Scalars['JSONObject']['output'];
+  Conversion: ConversionRecordModel;
+  ConversionFile: FileFactsModel;
+  Float: Scalars['Float']['output'];
+  Attempt: AttemptModel;
+  Account: AccountModel;
+  Usage: Usage;
+  ApiKey: ApiKeyModel;
+  CreatedApiKey: Omit<CreatedApiKey, 'apiKey'> & { apiKey: ResolversParentTypes['ApiKey'] };
+  ErasedAccount: ErasedAccount;
+  CreateAccountInput: CreateAccountInput;
+  CreateApiKeyInput: CreateApiKeyInput;
+  UpdateApiKeyInput: UpdateApiKeyInput;
+  File: FileRecordModel;
+  ConverterClass: ConverterClass;
+  Stats: WindowModel;
+  Period: Period;
+  Percentiles: Percentiles;
+  FailureCount: FailureCount;
+  Queue: Queue;
+  AuditEntry: AuditEntryModel;
+  PageInfo: PageInfo;
+  ConversionConnection: Omit<ConversionConnection, 'nodes'> & { nodes: Array<ResolversParentTypes['Conversion']> };
+  AccountConnection: Omit<AccountConnection, 'nodes'> & { nodes: Array<ResolversParentTypes['Account']> };
+  FileConnection: Omit<FileConnection, 'nodes'> & { nodes: Array<ResolversParentTypes['File']> };
+  AuditEntryConnection: Omit<AuditEntryConnection, 'nodes'> & { nodes: Array<ResolversParentTypes['AuditEntry']> };
+};
+
+export type QueryResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Query'] = ResolversParentTypes['Query'],
+> = {
+  conversion?: Resolver<
+    Maybe<ResolversTypes['Conversion']>,
+    ParentType,
+    ContextType,
+    RequireFields<QueryConversionArgs, 'id'>
+  >;
+  conversions?: Resolver<
+    ResolversTypes['ConversionConnection'],
+    ParentType,
+    ContextType,
+    RequireFields<QueryConversionsArgs, 'first'>
+  >;
+  account?: Resolver<Maybe<ResolversTypes['Account']>, ParentType, ContextType, RequireFields<QueryAccountArgs, 'id'>>;
+  accounts?: Resolver<
+    ResolversTypes['AccountConnection'],
+    ParentType,
+    ContextType,
+    RequireFields<QueryAccountsArgs, 'first'>
+  >;
+  file?: Resolver<Maybe<ResolversTypes['File']>, ParentType, ContextType, RequireFields<QueryFileArgs, 'id'>>;
+  files?: Resolver<ResolversTypes['FileConnection'], ParentType, ContextType, RequireFields<QueryFilesArgs, 'first'>>;
+  converterClasses?: Resolver<Maybe<Array<ResolversTypes['ConverterClass']>>, ParentType, ContextType>;
+  stats?: Resolver<ResolversTypes['Stats'], ParentType, ContextType, Partial<QueryStatsArgs>>;
+  auditLog?: Resolver<
+    ResolversTypes['AuditEntryConnection'],
+    ParentType,
+    ContextType,
+    RequireFields<QueryAuditLogArgs, 'first'>
+  >;
+  canMutate?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+};
+
+export type MutationResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Mutation'] = ResolversParentTypes['Mutation'],
+> = {
+  createAccount?: Resolver<
+    ResolversTypes['Account'],
+    ParentType,
+    ContextType,
+    RequireFields<MutationCreateAccountArgs, 'input'>
+  >;
+  setAccountTier?: Resolver<
+    ResolversTypes['Account'],
+    ParentType,
+    ContextType,
+    RequireFields<MutationSetAccountTierArgs, 'id' | 'tier'>
+  >;
+  eraseAccount?: Resolver<
+    ResolversTypes['ErasedAccount'],
+    ParentType,
+    ContextType,
+    RequireFields<MutationEraseAccountArgs, 'id'>
+  >;
+  createApiKey?: Resolver<
+    ResolversTypes['CreatedApiKey'],
+    ParentType,
+    ContextType,
+    RequireFields<MutationCreateApiKeyArgs, 'input'>
+  >;
+  updateApiKey?: Resolver<
+    ResolversTypes['ApiKey'],
+    ParentType,
+    ContextType,
+    RequireFields<MutationUpdateApiKeyArgs, 'id' | 'input'>
+  >;
+  revokeApiKey?: Resolver<
+    ResolversTypes['ApiKey'],
+    ParentType,
+    ContextType,
+    RequireFields<MutationRevokeApiKeyArgs, 'id'>
+  >;
+  cancelConversion?: Resolver<
+    ResolversTypes['Conversion'],
+    ParentType,
+    ContextType,
+    RequireFields<MutationCancelConversionArgs, 'id'>
+  >;
+  retryConversion?: Resolver<
+    ResolversTypes['Conversion'],
+    ParentType,
+    ContextType,
+    RequireFields<MutationRetryConversionArgs, 'id'>
+  >;
+  setClassPaused?: Resolver<
+    ResolversTypes['ConverterClass'],
+    ParentType,
+    ContextType,
+    RequireFields<MutationSetClassPausedArgs, 'name' | 'paused'>
+  >;
+};
+
+export type SubscriptionResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Subscription'] = ResolversParentTypes['Subscription'],
+> = {
+  conversionChanged?: SubscriptionResolver<
+    ResolversTypes['Conversion'],
+    'conversionChanged',
+    ParentType,
+    ContextType,
+    Partial<SubscriptionConversionChangedArgs>
+  >;
+};
+
+export interface DateTimeScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['DateTime'], any> {
+  name: 'DateTime';
+}
+
+export interface JsonObjectScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['JSONObject'], any> {
+  name: 'JSONObject';
+}
+
+export type ConversionResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Conversion'] = ResolversParentTypes['Conversion'],
+> = {
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  status?: Resolver<ResolversTypes['ConversionStatus'], ParentType, ContextType>;
+  progress?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  waitingReason?: Resolver<Maybe<ResolversTypes['WaitingReason']>, ParentType, ContextType>;
+  waitingMessage?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  accountId?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  account?: Resolver<Maybe<ResolversTypes['Account']>, ParentType, ContextType>;
+  workerType?: Resolver<ResolversTypes['WorkerType'], ParentType, ContextType>;
+  input?: Resolver<ResolversTypes['ConversionFile'], ParentType, ContextType>;
+  output?: Resolver<Maybe<ResolversTypes['ConversionFile']>, ParentType, ContextType>;
+  targetFormat?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  preset?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  options?: Resolver<ResolversTypes['JSONObject'], ParentType, ContextType>;
+  preserveMetadata?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  hasPassword?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  errorCode?: Resolver<Maybe<ResolversTypes['ErrorCode']>, ParentType, ContextType>;
+  errorMessage?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  jobName?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  attempts?: Resolver<Array<ResolversTypes['Attempt']>, ParentType, ContextType>;
+  requestId?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  bulkId?: Resolver<Maybe<ResolversTypes['ID']>, ParentType, ContextType>;
+  retryOf?: Resolver<Maybe<ResolversTypes['ID']>, ParentType, ContextType>;
+  retryRefusal?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  queuedAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  startedAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  finishedAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+};
+
+export type ConversionFileResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['ConversionFile'] = ResolversParentTypes['ConversionFile'],
+> = {
+  fileId?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  mimeType?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  sizeBytes?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  sha256?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  file?: Resolver<Maybe<ResolversTypes['File']>, ParentType, ContextType>;
+};
+
+export type AttemptResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Attempt'] = ResolversParentTypes['Attempt'],
+> = {
+  number?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  jobName?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  podName?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  nodeName?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  startedAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  deadline?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  finishedAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  outcome?: Resolver<Maybe<ResolversTypes['AttemptOutcome']>, ParentType, ContextType>;
+  reason?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  log?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type AccountResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Account'] = ResolversParentTypes['Account'],
+> = {
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  tier?: Resolver<ResolversTypes['Tier'], ParentType, ContextType>;
+  createdAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  apiKeys?: Resolver<Array<ResolversTypes['ApiKey']>, ParentType, ContextType>;
+  usage?: Resolver<ResolversTypes['Usage'], ParentType, ContextType>;
+};
+
+export type UsageResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Usage'] = ResolversParentTypes['Usage'],
+> = {
+  conversions?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  unfinished?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  failed?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  files?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  storedBytes?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+};
+
+export type ApiKeyResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['ApiKey'] = ResolversParentTypes['ApiKey'],
+> = {
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  accountId?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  account?: Resolver<Maybe<ResolversTypes['Account']>, ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  prefix?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  scopes?: Resolver<Array<ResolversTypes['String']>, ParentType, ContextType>;
+  requestsPerMinute?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  conversionsPerMinute?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  createdAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  revokedAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+};
+
+export type CreatedApiKeyResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['CreatedApiKey'] = ResolversParentTypes['CreatedApiKey'],
+> = {
+  apiKey?: Resolver<ResolversTypes['ApiKey'], ParentType, ContextType>;
+  secret?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type ErasedAccountResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['ErasedAccount'] = ResolversParentTypes['ErasedAccount'],
+> = {
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+};
+
+export type FileResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['File'] = ResolversParentTypes['File'],
+> = {
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  accountId?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  account?: Resolver<Maybe<ResolversTypes['Account']>, ParentType, ContextType>;
+  state?: Resolver<ResolversTypes['FileState'], ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  mimeType?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  sizeBytes?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  sha256?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  conversionId?: Resolver<Maybe<ResolversTypes['ID']>, ParentType, ContextType>;
+  createdAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  expiresAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+};
+
+export type ConverterClassResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['ConverterClass'] = ResolversParentTypes['ConverterClass'],
+> = {
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  image?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  paused?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  maxConcurrent?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  standby?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  maxConversionsPerJob?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  timeoutSeconds?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  queued?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  backlog?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  running?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  standbyReady?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  ready?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  notReadyMessage?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type StatsResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Stats'] = ResolversParentTypes['Stats'],
+> = {
+  since?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  until?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  total?: Resolver<ResolversTypes['Period'], ParentType, ContextType>;
+  series?: Resolver<Array<ResolversTypes['Period']>, ParentType, ContextType, RequireFields<StatsSeriesArgs, 'points'>>;
+  failures?: Resolver<Array<ResolversTypes['FailureCount']>, ParentType, ContextType>;
+  queue?: Resolver<ResolversTypes['Queue'], ParentType, ContextType>;
+};
+
+export type PeriodResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Period'] = ResolversParentTypes['Period'],
+> = {
+  since?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  completed?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  failed?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  cancelled?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  waitSeconds?: Resolver<Maybe<ResolversTypes['Percentiles']>, ParentType, ContextType>;
+  runSeconds?: Resolver<Maybe<ResolversTypes['Percentiles']>, ParentType, ContextType>;
+};
+
+export type PercentilesResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Percentiles'] = ResolversParentTypes['Percentiles'],
+> = {
+  p50?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  p95?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  p99?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+};
+
+export type FailureCountResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['FailureCount'] = ResolversParentTypes['FailureCount'],
+> = {
+  code?: Resolver<ResolversTypes['ErrorCode'], ParentType, ContextType>;
+  count?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type QueueResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Queue'] = ResolversParentTypes['Queue'],
+> = {
+  queued?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  backlog?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  running?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  oldestQueuedAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+};
+
+export type AuditEntryResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['AuditEntry'] = ResolversParentTypes['AuditEntry'],
+> = {
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  at?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  action?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  actor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  subject?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  accountId?: Resolver<Maybe<ResolversTypes['ID']>, ParentType, ContextType>;
+  account?: Resolver<Maybe<ResolversTypes['Account']>, ParentType, ContextType>;
+  details?: Resolver<ResolversTypes['JSONObject'], ParentType, ContextType>;
+};
+
+export type PageInfoResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['PageInfo'] = ResolversParentTypes['PageInfo'],
+> = {
+  hasNextPage?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  endCursor?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type ConversionConnectionResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['ConversionConnection'] = ResolversParentTypes['ConversionConnection'],
+> = {
+  nodes?: Resolver<Array<ResolversTypes['Conversion']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+};
+
+export type AccountConnectionResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['AccountConnection'] = ResolversParentTypes['AccountConnection'],
+> = {
+  nodes?: Resolver<Array<ResolversTypes['Account']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+};
+
+export type FileConnectionResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['FileConnection'] = ResolversParentTypes['FileConnection'],
+> = {
+  nodes?: Resolver<Array<ResolversTypes['File']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+};
+
+export type AuditEntryConnectionResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['AuditEntryConnection'] = ResolversParentTypes['AuditEntryConnection'],
+> = {
+  nodes?: Resolver<Array<ResolversTypes['AuditEntry']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+};
+
+export type Resolvers<ContextType = Context> = {
+  Query?: QueryResolvers<ContextType>;
+  Mutation?: MutationResolvers<ContextType>;
+  Subscription?: SubscriptionResolvers<ContextType>;
+  DateTime?: GraphQLScalarType;
+  JSONObject?: GraphQLScalarType;
+  Conversion?: ConversionResolvers<ContextType>;
+  ConversionFile?: ConversionFileResolvers<ContextType>;
+  Attempt?: AttemptResolvers<ContextType>;
+  Account?: AccountResolvers<ContextType>;
+  Usage?: UsageResolvers<ContextType>;
+  ApiKey?: ApiKeyResolvers<ContextType>;
+  CreatedApiKey?: CreatedApiKeyResolvers<ContextType>;
+  ErasedAccount?: ErasedAccountResolvers<ContextType>;
+  File?: FileResolvers<ContextType>;
+  ConverterClass?: ConverterClassResolvers<ContextType>;
+  Stats?: StatsResolvers<ContextType>;
+  Period?: PeriodResolvers<ContextType>;
+  Percentiles?: PercentilesResolvers<ContextType>;
+  FailureCount?: FailureCountResolvers<ContextType>;
+  Queue?: QueueResolvers<ContextType>;
+  AuditEntry?: AuditEntryResolvers<ContextType>;
+  PageInfo?: PageInfoResolvers<ContextType>;
+  ConversionConnection?: ConversionConnectionResolvers<ContextType>;
+  AccountConnection?: AccountConnectionResolvers<ContextType>;
+  FileConnection?: FileConnectionResolvers<ContextType>;
+  AuditEntryConnection?: AuditEntryConnectionResolvers<ContextType>;
+};

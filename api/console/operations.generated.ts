@@ -1,0 +1,501 @@
+// Written by `node scripts/graphql-types.ts`. Do not edit.
+/** Internal type. DO NOT USE DIRECTLY. */
+type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+/** Internal type. DO NOT USE DIRECTLY. */
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+export type ConversionStatus = 'QUEUED' | 'SCANNING' | 'PROCESSING' | 'COMPLETED' | 'FAILED' | 'CANCELLED';
+
+export type WaitingReason =
+  | 'PENDING'
+  | 'BACKLOG'
+  | 'PAUSED'
+  | 'NO_FREE_SLOT'
+  | 'BACK_OFF'
+  | 'CLASS_MISSING'
+  | 'JOB_REFUSED'
+  | 'STARTING'
+  | 'UNSCHEDULABLE'
+  | 'IMAGE_PULL';
+
+export type AttemptOutcome = 'COMPLETED' | 'FAILED' | 'CANCELLED' | 'LOST';
+
+export type ErrorCode =
+  | 'INVALID_INPUT'
+  | 'PASSWORD_REQUIRED'
+  | 'INVALID_OPTION'
+  | 'LIMIT_EXCEEDED'
+  | 'INPUT_CHANGED'
+  | 'INPUT_DELETED'
+  | 'TIMEOUT'
+  | 'OUT_OF_MEMORY'
+  | 'CONVERTER_UNAVAILABLE'
+  | 'INTERNAL_ERROR';
+
+export type WorkerType = 'IMAGE' | 'AUDIO' | 'VIDEO' | 'DOCUMENT' | 'ARCHIVE';
+
+export type Tier = 'FREE' | 'PRO' | 'MAX';
+
+export type CreateAccountInput = {
+  name: string;
+  tier: Tier;
+};
+
+export type CreateApiKeyInput = {
+  accountId: string | number;
+  name: string;
+  scopes: Array<string>;
+  requestsPerMinute?: number | null | undefined;
+  conversionsPerMinute?: number | null | undefined;
+};
+
+export type UpdateApiKeyInput = {
+  name?: string | null | undefined;
+  scopes?: Array<string> | null | undefined;
+  requestsPerMinute?: number | null | undefined;
+  conversionsPerMinute?: number | null | undefined;
+};
+
+export type FileState = 'RESERVED' | 'READY' | 'DELETED';
+
+export type AccessQueryVariables = Exact<{ [key: string]: never }>;
+
+export type AccessQuery = { canMutate: boolean };
+
+export type OverviewQueryVariables = Exact<{
+  since: string;
+  until: string;
+  points: number;
+  workerType?: WorkerType | null | undefined;
+}>;
+
+export type OverviewQuery = {
+  stats: {
+    total: {
+      since: string;
+      completed: number;
+      failed: number;
+      cancelled: number;
+      waitSeconds: { p50: number; p95: number } | null;
+      runSeconds: { p50: number; p95: number } | null;
+    };
+    series: Array<{
+      since: string;
+      completed: number;
+      failed: number;
+      cancelled: number;
+      waitSeconds: { p50: number; p95: number } | null;
+      runSeconds: { p50: number; p95: number } | null;
+    }>;
+    failures: Array<{ code: ErrorCode; count: number }>;
+    queue: { queued: number; backlog: number; running: number; oldestQueuedAt: string | null };
+  };
+};
+
+export type FiguresFragment = {
+  since: string;
+  completed: number;
+  failed: number;
+  cancelled: number;
+  waitSeconds: { p50: number; p95: number } | null;
+  runSeconds: { p50: number; p95: number } | null;
+};
+
+export type ConversionsQueryVariables = Exact<{
+  accountId?: string | number | null | undefined;
+  status?: ConversionStatus | null | undefined;
+  workerType?: WorkerType | null | undefined;
+  errorCode?: ErrorCode | null | undefined;
+  bulkId?: string | number | null | undefined;
+  since?: string | null | undefined;
+  until?: string | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+export type ConversionsQuery = {
+  conversions: {
+    nodes: Array<{
+      id: string;
+      status: ConversionStatus;
+      progress: number;
+      waitingReason: WaitingReason | null;
+      errorCode: ErrorCode | null;
+      workerType: WorkerType;
+      targetFormat: string;
+      accountId: string;
+      queuedAt: string;
+      startedAt: string | null;
+      finishedAt: string | null;
+      account: { name: string } | null;
+      input: { name: string };
+    }>;
+    pageInfo: { hasNextPage: boolean; endCursor: string | null };
+  };
+};
+
+export type SummaryFragment = {
+  id: string;
+  status: ConversionStatus;
+  progress: number;
+  waitingReason: WaitingReason | null;
+  errorCode: ErrorCode | null;
+  workerType: WorkerType;
+  targetFormat: string;
+  accountId: string;
+  queuedAt: string;
+  startedAt: string | null;
+  finishedAt: string | null;
+  account: { name: string } | null;
+  input: { name: string };
+};
+
+export type PagingFragment = { hasNextPage: boolean; endCursor: string | null };
+
+export type ConversionQueryVariables = Exact<{
+  id: string | number;
+}>;
+
+export type ConversionQuery = {
+  conversion: {
+    waitingMessage: string | null;
+    errorMessage: string | null;
+    preset: string;
+    options: Record<string, unknown>;
+    preserveMetadata: boolean;
+    hasPassword: boolean;
+    jobName: string | null;
+    requestId: string;
+    bulkId: string | null;
+    retryOf: string | null;
+    retryRefusal: string | null;
+    id: string;
+    status: ConversionStatus;
+    progress: number;
+    waitingReason: WaitingReason | null;
+    errorCode: ErrorCode | null;
+    workerType: WorkerType;
+    targetFormat: string;
+    accountId: string;
+    queuedAt: string;
+    startedAt: string | null;
+    finishedAt: string | null;
+    input: {
+      name: string;
+      fileId: string;
+      mimeType: string;
+      sizeBytes: number;
+      file: { state: FileState; expiresAt: string | null } | null;
+    };
+    output: {
+      fileId: string;
+      name: string;
+      mimeType: string;
+      sizeBytes: number;
+      file: { state: FileState; expiresAt: string | null } | null;
+    } | null;
+    attempts: Array<{
+      number: number;
+      jobName: string;
+      podName: string;
+      nodeName: string | null;
+      startedAt: string;
+      finishedAt: string | null;
+      outcome: AttemptOutcome | null;
+      reason: string | null;
+      log: string | null;
+    }>;
+    account: { name: string } | null;
+  } | null;
+};
+
+export type DetailFragment = {
+  waitingMessage: string | null;
+  errorMessage: string | null;
+  preset: string;
+  options: Record<string, unknown>;
+  preserveMetadata: boolean;
+  hasPassword: boolean;
+  jobName: string | null;
+  requestId: string;
+  bulkId: string | null;
+  retryOf: string | null;
+  retryRefusal: string | null;
+  id: string;
+  status: ConversionStatus;
+  progress: number;
+  waitingReason: WaitingReason | null;
+  errorCode: ErrorCode | null;
+  workerType: WorkerType;
+  targetFormat: string;
+  accountId: string;
+  queuedAt: string;
+  startedAt: string | null;
+  finishedAt: string | null;
+  input: {
+    name: string;
+    fileId: string;
+    mimeType: string;
+    sizeBytes: number;
+    file: { state: FileState; expiresAt: string | null } | null;
+  };
+  output: {
+    fileId: string;
+    name: string;
+    mimeType: string;
+    sizeBytes: number;
+    file: { state: FileState; expiresAt: string | null } | null;
+  } | null;
+  attempts: Array<{
+    number: number;
+    jobName: string;
+    podName: string;
+    nodeName: string | null;
+    startedAt: string;
+    finishedAt: string | null;
+    outcome: AttemptOutcome | null;
+    reason: string | null;
+    log: string | null;
+  }>;
+  account: { name: string } | null;
+};
+
+export type FactsFragment = {
+  fileId: string;
+  name: string;
+  mimeType: string;
+  sizeBytes: number;
+  file: { state: FileState; expiresAt: string | null } | null;
+};
+
+export type ChangesSubscriptionVariables = Exact<{
+  id?: string | number | null | undefined;
+  accountId?: string | number | null | undefined;
+}>;
+
+export type ChangesSubscription = { conversionChanged: { id: string } };
+
+export type CancelConversionMutationVariables = Exact<{
+  id: string | number;
+}>;
+
+export type CancelConversionMutation = { cancelConversion: { id: string } };
+
+export type RetryConversionMutationVariables = Exact<{
+  id: string | number;
+}>;
+
+export type RetryConversionMutation = { retryConversion: { id: string } };
+
+export type ClassesQueryVariables = Exact<{ [key: string]: never }>;
+
+export type ClassesQuery = {
+  converterClasses: Array<{
+    name: string;
+    image: string;
+    paused: boolean;
+    maxConcurrent: number;
+    standby: number;
+    maxConversionsPerJob: number;
+    timeoutSeconds: number;
+    queued: number;
+    backlog: number;
+    running: number;
+    standbyReady: number;
+    ready: boolean;
+    notReadyMessage: string | null;
+  }> | null;
+};
+
+export type LoadFragment = {
+  name: string;
+  image: string;
+  paused: boolean;
+  maxConcurrent: number;
+  standby: number;
+  maxConversionsPerJob: number;
+  timeoutSeconds: number;
+  queued: number;
+  backlog: number;
+  running: number;
+  standbyReady: number;
+  ready: boolean;
+  notReadyMessage: string | null;
+};
+
+export type SetClassPausedMutationVariables = Exact<{
+  name: string;
+  paused: boolean;
+}>;
+
+export type SetClassPausedMutation = { setClassPaused: { name: string } };
+
+export type AccountsQueryVariables = Exact<{
+  search?: string | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+export type AccountsQuery = {
+  accounts: {
+    nodes: Array<{
+      id: string;
+      name: string;
+      tier: Tier;
+      createdAt: string;
+      usage: { conversions: number; unfinished: number; failed: number; files: number; storedBytes: number };
+      apiKeys: Array<{
+        id: string;
+        name: string;
+        prefix: string;
+        scopes: Array<string>;
+        requestsPerMinute: number | null;
+        conversionsPerMinute: number | null;
+        createdAt: string;
+        revokedAt: string | null;
+      }>;
+    }>;
+    pageInfo: { hasNextPage: boolean; endCursor: string | null };
+  };
+};
+
+export type AccountQueryVariables = Exact<{
+  id: string | number;
+}>;
+
+export type AccountQuery = {
+  account: {
+    id: string;
+    name: string;
+    tier: Tier;
+    createdAt: string;
+    usage: { conversions: number; unfinished: number; failed: number; files: number; storedBytes: number };
+    apiKeys: Array<{
+      id: string;
+      name: string;
+      prefix: string;
+      scopes: Array<string>;
+      requestsPerMinute: number | null;
+      conversionsPerMinute: number | null;
+      createdAt: string;
+      revokedAt: string | null;
+    }>;
+  } | null;
+};
+
+export type OwnerFragment = {
+  id: string;
+  name: string;
+  tier: Tier;
+  createdAt: string;
+  usage: { conversions: number; unfinished: number; failed: number; files: number; storedBytes: number };
+  apiKeys: Array<{
+    id: string;
+    name: string;
+    prefix: string;
+    scopes: Array<string>;
+    requestsPerMinute: number | null;
+    conversionsPerMinute: number | null;
+    createdAt: string;
+    revokedAt: string | null;
+  }>;
+};
+
+export type KeyFragment = {
+  id: string;
+  name: string;
+  prefix: string;
+  scopes: Array<string>;
+  requestsPerMinute: number | null;
+  conversionsPerMinute: number | null;
+  createdAt: string;
+  revokedAt: string | null;
+};
+
+export type CreateAccountMutationVariables = Exact<{
+  input: CreateAccountInput;
+}>;
+
+export type CreateAccountMutation = { createAccount: { id: string } };
+
+export type SetAccountTierMutationVariables = Exact<{
+  id: string | number;
+  tier: Tier;
+}>;
+
+export type SetAccountTierMutation = { setAccountTier: { id: string } };
+
+export type EraseAccountMutationVariables = Exact<{
+  id: string | number;
+}>;
+
+export type EraseAccountMutation = { eraseAccount: { id: string } };
+
+export type CreateApiKeyMutationVariables = Exact<{
+  input: CreateApiKeyInput;
+}>;
+
+export type CreateApiKeyMutation = { createApiKey: { secret: string } };
+
+export type UpdateApiKeyMutationVariables = Exact<{
+  id: string | number;
+  input: UpdateApiKeyInput;
+}>;
+
+export type UpdateApiKeyMutation = { updateApiKey: { id: string } };
+
+export type RevokeApiKeyMutationVariables = Exact<{
+  id: string | number;
+}>;
+
+export type RevokeApiKeyMutation = { revokeApiKey: { id: string } };
+
+export type AuditLogQueryVariables = Exact<{
+  accountId?: string | number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+export type AuditLogQuery = {
+  auditLog: {
+    nodes: Array<{
+      id: string;
+      at: string;
+      action: string;
+      actor: string;
+      subject: string;
+      accountId: string | null;
+      details: Record<string, unknown>;
+      account: { name: string } | null;
+    }>;
+    pageInfo: { hasNextPage: boolean; endCursor: string | null };
+  };
+};
+
+export type EntryFragment = {
+  id: string;
+  at: string;
+  action: string;
+  actor: string;
+  subject: string;
+  accountId: string | null;
+  details: Record<string, unknown>;
+  account: { name: string } | null;
+};
+
+export interface Operations {
+  Access: { data: AccessQuery; variables: AccessQueryVariables };
+  Overview: { data: OverviewQuery; variables: OverviewQueryVariables };
+  Conversions: { data: ConversionsQuery; variables: ConversionsQueryVariables };
+  Conversion: { data: ConversionQuery; variables: ConversionQueryVariables };
+  Changes: { data: ChangesSubscription; variables: ChangesSubscriptionVariables };
+  CancelConversion: { data: CancelConversionMutation; variables: CancelConversionMutationVariables };
+  RetryConversion: { data: RetryConversionMutation; variables: RetryConversionMutationVariables };
+  Classes: { data: ClassesQuery; variables: ClassesQueryVariables };
+  SetClassPaused: { data: SetClassPausedMutation; variables: SetClassPausedMutationVariables };
+  Accounts: { data: AccountsQuery; variables: AccountsQueryVariables };
+  Account: { data: AccountQuery; variables: AccountQueryVariables };
+  CreateAccount: { data: CreateAccountMutation; variables: CreateAccountMutationVariables };
+  SetAccountTier: { data: SetAccountTierMutation; variables: SetAccountTierMutationVariables };
+  EraseAccount: { data: EraseAccountMutation; variables: EraseAccountMutationVariables };
+  CreateApiKey: { data: CreateApiKeyMutation; variables: CreateApiKeyMutationVariables };
+  UpdateApiKey: { data: UpdateApiKeyMutation; variables: UpdateApiKeyMutationVariables };
+  RevokeApiKey: { data: RevokeApiKeyMutation; variables: RevokeApiKeyMutationVariables };
+  AuditLog: { data: AuditLogQuery; variables: AuditLogQueryVariables };
+}

@@ -1,0 +1,94 @@
+/** Writes the types of the admin resolvers and of the console's operations. A test checks that they are current. */
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { codegen } from '@graphql-codegen/core';
+import * as typescript from '@graphql-codegen/typescript';
+import * as operations from '@graphql-codegen/typescript-operations';
+import * as resolvers from '@graphql-codegen/typescript-resolvers';
+import { type DocumentNode, Kind, parse } from 'graphql';
+import { format, resolveConfig } from 'prettier';
+
+type CodegenPlugin = Parameters<typeof codegen>[0]['pluginMap'][string];
+
+const ROOT = join(import.meta.dirname, '..');
+const HEADER = '// Written by `node scripts/graphql-types.ts`. Do not edit.\n';
+const RECORDS = '../../core/records/types.ts';
+
+const common = { useTypeImports: true, enumsAsTypes: true, disableDescriptions: true, skipTypename: true };
+
+const server = {
+  ...common,
+  contextType: './context.ts#Context',
+  scalars: { DateTime: 'Date', JSONObject: 'Record<string, unknown>' },
+  maybeValue: 'T | null | undefined',
+  mapperTypeSuffix: 'Model',
+  mappers: {
+    Account: `${RECORDS}#Account`,
+    ApiKey: `${RECORDS}#ApiKey`,
+    Attempt: `${RECORDS}#Attempt`,
+    AuditEntry: `${RECORDS}#AuditEntry`,
+    Conversion: `${RECORDS}#ConversionRecord`,
+    ConversionFile: `${RECORDS}#FileFacts`,
+    File: `${RECORDS}#FileRecord`,
+    Stats: './stats.ts#Window',
+  },
+};
+
+const browser = { ...common, scalars: { DateTime: 'string', JSONObject: 'Record<string, unknown>' } };
+
+/** Resolvers see enum values as the records spell them: in lower case, but for the waiting reasons. */
+function storedSpellings({ definitions }: DocumentNode): object {
+  const enums = definitions
+    .filter((definition) => definition.kind === Kind.ENUM_TYPE_DEFINITION)
+    .filter(({ name }) => name.value !== 'WaitingReason')
+    .map(({ name, values = [] }) => [
+      name.value,
+      Object.fromEntries(values.map(({ name: { value } }) => [value, value.toLowerCase()])),
+    ]);
+  return Object.fromEntries(enums);
+}
+
+function generate(schema: DocumentNode, steps: [CodegenPlugin, object][], document?: DocumentNode): Promise<string> {
+  return codegen({
+    filename: 'types.ts',
+    schema,
+    documents: document ? [{ document }] : [],
+    config: {},
+    plugins: steps.map(([, config], index) => ({ [index]: config })),
+    pluginMap: Object.fromEntries(steps.map(([plugin], index) => [index, plugin])),
+  });
+}
+
+/** Lets the console's client find the types of an operation by its name. */
+function operationIndex({ definitions }: DocumentNode): string {
+  const suffixes = { query: 'Query', mutation: 'Mutation', subscription: 'Subscription' };
+  const entries = definitions
+    .filter((definition) => definition.kind === Kind.OPERATION_DEFINITION)
+    .map(({ name, operation }) => {
+      const type = `${name?.value}${suffixes[operation]}`;
+      return `${name?.value}: { data: ${type}; variables: ${type}Variables };`;
+    });
+  return `\nexport interface Operations {\n${entries.join('\n')}\n}`;
+}
+
+/** What each file must hold, by its path in the project. */
+export async function generatedFiles(): Promise<Map<string, string>> {
+  const schema = parse(await readFile(join(ROOT, 'api/admin/schema.graphql'), 'utf8'));
+  const used = parse(await readFile(join(ROOT, 'api/console/operations.graphql'), 'utf8'));
+  const serverTypes = await generate(schema, [
+    [typescript, { ...server, enumValues: storedSpellings(schema) }],
+    [resolvers, server],
+  ]);
+  const browserTypes = await generate(schema, [[operations, browser]], used);
+  const files = new Map([
+    ['api/admin/schema.generated.ts', serverTypes],
+    ['api/console/operations.generated.ts', browserTypes + operationIndex(used)],
+  ]);
+  const style = await resolveConfig(import.meta.filename);
+  for (const [filepath, code] of files) files.set(filepath, await format(HEADER + code, { ...style, filepath }));
+  return files;
+}
+
+if (import.meta.main) {
+  for (const [path, content] of await generatedFiles()) await writeFile(join(ROOT, path), content);
+}
