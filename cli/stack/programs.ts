@@ -31,8 +31,9 @@ export function markOf(home: string, name: string): string {
   return join(home, 'run', name);
 }
 
+/** What has a pid file in `run` comes back when it is killed. The supervisor would not, so its own lies deeper. */
 export function pidFileOf(home: string, name: string): string {
-  return join(home, 'run', `${name}.pid`);
+  return join(home, name === SUPERVISOR ? 'run/programs' : 'run', `${name}.pid`);
 }
 
 export function programFileOf(home: string, name: string): string {
