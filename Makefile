@@ -5,7 +5,7 @@ tools = prefix=$$(cli/toolchain.sh) && export PATH="$$prefix/bin:$(CURDIR)/node_
 # TypeScript 7 checks the types. Version 5 is installed beside it for the code generators, which need its API.
 tsc = node node_modules/typescript-native/bin/tsc
 
-.PHONY: help up down lint format test chart images e2e
+.PHONY: help up down lint format test soak chart images e2e
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -28,6 +28,10 @@ format: node_modules/.package-lock.json ## Format every file
 test: lint ## Run the linter and all tests
 	@$(tools) node cli/stack/make.ts test-packages
 	@$(tools) tap
+
+soak: node_modules/.package-lock.json ## Convert through faults; SOAK=--help lists the other long runs
+	@$(tools) node cli/stack/make.ts test-packages
+	@$(tools) exec node test/soak/main.ts $(SOAK)
 
 chart: node_modules/.package-lock.json ## Generate the chart's CRDs, settings, schema and reference
 	@$(tools) node scripts/chart/generate.ts

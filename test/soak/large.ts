@@ -1,0 +1,91 @@
+/** The largest file through all five steps, and how much the API and the controller grow meanwhile. */
+import assert from 'node:assert/strict';
+import { createCipheriv, createHash, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { request } from 'node:http';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { execa } from 'execa';
+import { newClient } from '../support/client.ts';
+import { startStack } from '../support/stack.ts';
+import { wavHeader } from './samples.ts';
+import { onStack } from './stage.ts';
+
+const MAX_GROWTH_MB = 100;
+const CHUNK_BYTES = 1 << 20;
+const SERVICES = ['api', 'controller'];
+
+export async function large({ bytes }) {
+  return onStack(await startStack(undefined), async (stack) => {
+    const client = await newClient(stack);
+    // What the first conversion loads is no growth by the file.
+    await client.download(await client.convert(await client.upload()));
+    const memory = SERVICES.map((name) => ({
+      name,
+      pid: stack.pid(name),
+      before: residentMb(stack.pid(name)),
+      peak: 0,
+    }));
+    const sampling = setInterval(
+      () => memory.forEach((one) => (one.peak = Math.max(one.peak, residentMb(one.pid)))),
+      50,
+    );
+    await convertNoise(client, bytes - (bytes % 4)).finally(() => clearInterval(sampling));
+    for (const { name, before, peak } of memory) console.log(`  ${name}: ${before} MB, at most ${peak} MB`);
+    return memory
+      .filter(({ before, peak }) => peak - before > MAX_GROWTH_MB)
+      .map(({ name }) => `${name} grew too much`);
+  });
+}
+
+/** Noise does not shrink, so the FLAC is as large as the WAV, and holds the very same samples. */
+async function convertNoise(client, size) {
+  const mime = 'audio/wav';
+  const hash = createHash('md5');
+  const { body: slot } = await client.send('POST', '/files/presign-upload', { filename: 'noise.wav', size, mime });
+  await step('upload', async () => {
+    const put = request(slot.upload_url, { method: 'PUT', headers: { 'content-type': mime, 'content-length': size } });
+    const [[response]] = await Promise.all([once(put, 'response'), pipeline(noise(size, hash), put)]);
+    assert.equal(response.resume().statusCode, 200);
+  });
+  const finalize = { storage_key: slot.storage_key, declared_mime: mime };
+  const file = await step('finalize', () => client.send('POST', `/files/${slot.file_id}/finalize`, finalize));
+  assert.equal(file.status, 201, file.text);
+  const id = await client.convert(file.body, { target_format: 'flac', preset: { id: 'standard' } });
+  const { status, error_message, attempt_count, output } = await step('convert', () => client.settled(id, 3600));
+  assert.deepEqual(
+    { status, error_message, attempt_count },
+    { status: 'completed', error_message: null, attempt_count: 1 },
+  );
+  await step('download and decode', async () => {
+    const { body, headers } = await fetch(output.download_url);
+    const decoding = ['-v', 'error', '-f', 'flac', '-i', '-', '-f', 'md5', '-'];
+    const { stdout } = await execa('ffmpeg', decoding, { input: Readable.fromWeb(body) });
+    assert.equal(stdout, `MD5=${hash.digest('hex')}`);
+    console.log(`  ${size} bytes in, ${headers.get('content-length')} bytes out, the same samples`);
+  });
+}
+
+function* noise(size, hash) {
+  const header = wavHeader(size);
+  const source = createCipheriv('aes-128-ctr', randomBytes(16), randomBytes(16));
+  const zeros = Buffer.alloc(CHUNK_BYTES);
+  yield header;
+  for (let left = size - header.length; left > 0; left -= CHUNK_BYTES) {
+    const chunk = source.update(zeros.subarray(0, Math.min(left, CHUNK_BYTES)));
+    hash.update(chunk);
+    yield chunk;
+  }
+}
+
+async function step(name, action) {
+  const began = performance.now();
+  const result = await action();
+  console.log(`  ${name}: ${((performance.now() - began) / 1000).toFixed(1)} s`);
+  return result;
+}
+
+function residentMb(pid) {
+  return Math.round((Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) * 1024) / 1e6);
+}

@@ -1,0 +1,39 @@
+/** `make soak`: long runs against a stack of their own. It prints figures, and fails if one is out of bounds. */
+import { Argument, Command, InvalidArgumentError } from 'commander';
+import { backlog } from './backlog.ts';
+import { faults, sequence } from './faults.ts';
+import { large } from './large.ts';
+import { failover, outages, OUTAGES } from './outages.ts';
+
+const PARTS = { faults, sequence, outages, failover, backlog, large };
+
+function count(text) {
+  if (!Number.isInteger(Number(text)) || Number(text) < 0) throw new InvalidArgumentError('Give a whole number.');
+  return Number(text);
+}
+
+const command = new Command('soak')
+  .addArgument(new Argument('[parts...]', 'what to run').choices([...Object.keys(PARTS), 'all']).default(['faults']))
+  .option('--conversions <count>', 'faults: conversions', count, 1000)
+  .option('--faults <count>', 'faults: kills and freezes', count, 50)
+  .option('--seed <number>', 'faults: picks the faults', count, 1)
+  .option('--reuse', 'faults: lets a Job serve 20 conversions')
+  .option('--seconds <count>', 'outages: the length of each', count, 60)
+  .option('--servers <names...>', 'outages: whose', OUTAGES)
+  .option('--stacks <count>', 'outages: stacks side by side, of 1.5 GB each', count, 3)
+  .option('--queued <count>', 'backlog: conversions', count, 10_000)
+  .option('--accounts <count>', 'backlog: accounts', count, 50)
+  .option('--bytes <count>', 'large: the size of the file', count, 2e9)
+  .parse();
+
+const [asked] = command.processedArgs;
+let hasFailed = false;
+for (const name of asked.includes('all') ? Object.keys(PARTS) : asked) {
+  console.log(`\n== ${name}`);
+  const began = performance.now();
+  const problems = await PARTS[name](command.opts());
+  for (const problem of problems) console.log(`  ! ${problem}`);
+  console.log(`${problems.length > 0 ? 'FAILED' : 'passed'} in ${Math.round((performance.now() - began) / 1000)} s`);
+  hasFailed ||= problems.length > 0;
+}
+process.exit(hasFailed ? 1 : 0);
