@@ -10,13 +10,12 @@ const claims = fc.array(fc.record({ id: fc.tuple(folder, name).map((parts) => jo
   maxLength: 30,
 });
 
-t.test('every input gets a name that no other output and no input has', (t) => {
+t.test('every input gets a name that no other output and no input has', async (t) => {
   const property = fc.property(claims, (inputs) => {
     const ids = new Set(inputs.map(({ id }) => fold(id)));
     const names = chooseNames(inputs, 'webp', (path) => ids.has(fold(path)));
     const paths = new Set([...names].map(([claim, chosen]) => fold(join(claim.folder, chosen))));
     return paths.size === inputs.length && paths.isDisjointFrom(ids);
   });
-  t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 300 }));
-  t.end();
+  await t.resolves(fc.assert(property, { seed: 1, numRuns: 300 }));
 });

@@ -162,5 +162,5 @@ t.test('whatever the names, every file gets a place of its own inside', async (t
       leaves(placed).every((leaf) => !names.some((name) => name.startsWith(`${leaf.name}/`)))
     );
   });
-  t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 500 }));
+  await t.resolves(fc.assert(property, { seed: 1, numRuns: 500 }));
 });

@@ -25,7 +25,7 @@ t.test('any order of pages survives being written as spans and read again', asyn
     const spans = spansOf(pages).map(({ first, last }) => `${first}-${last}`);
     return String(pagesOf(spans.join(), 12)) === String(pages);
   };
-  fc.assert(fc.property(pageLists, survives), SEEDED);
+  await fc.assert(fc.property(pageLists, survives), SEEDED);
 });
 
 t.test('whatever is accepted selects pages of the document, each once', async () => {
@@ -35,5 +35,5 @@ t.test('whatever is accepted selects pages of the document, each once', async ()
     fc.pre(pages !== undefined);
     return pages.length > 0 && new Set(pages).size === pages.length && pages.every((page) => page >= 1 && page <= 30);
   };
-  fc.assert(fc.property(texts, staysInside), SEEDED);
+  await fc.assert(fc.property(texts, staysInside), SEEDED);
 });
