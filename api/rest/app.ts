@@ -46,6 +46,7 @@ export async function createPublicApp(services: Services, started: Promise<void>
   return app;
 }
 
+const POLL_PATH = /^\/v1\/conversions\/(?!bulk$)[^/]+\/?$/;
 const BAD_ADDRESS = new ApiError('invalid_request', 'The path is not validly percent-encoded.');
 
 async function createRestHandler(
@@ -63,8 +64,8 @@ async function createRestHandler(
     const stopTimer = metrics.requests.startTimer();
     const onClose = (callback: () => void): void => void response.once('close', callback);
     const [path = '', search] = request.originalUrl.split('?', 2);
-    // Other parameters, such as a cache buster, are ignored.
-    const wait = search && request.method === 'GET' ? new URLSearchParams(search).get('wait') : null;
+    // Any other parameter, such as a cache buster, is ignored.
+    const wait = search && POLL_PATH.test(path) ? new URLSearchParams(search).get('wait') : null;
     onClose(() => {
       const operation = wait && labels.operation === 'getConversion' ? 'waitForConversion' : labels.operation;
       const { method } = request;

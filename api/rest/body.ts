@@ -16,6 +16,8 @@ export async function readBody(request: Request, response: Response): Promise<un
       ? new ApiError('request_too_large', `The body is over ${MAX_BODY_BYTES} bytes. Files go to upload_url.`)
       : new ApiError('invalid_request', 'The body is not valid JSON in UTF-8.');
   }
+  if (typeof request.body === 'string')
+    throw new ApiError('invalid_request', 'The body must be an object, not a string.');
   if (isDeeper(request.body, MAX_DEPTH)) throw new ApiError('invalid_request', 'The body is nested too deeply.');
   return request.body;
 }

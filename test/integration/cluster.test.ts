@@ -1,0 +1,14 @@
+/** What operators see in Kubernetes, and what runs there. Its parts share one stack. */
+import t from 'tap';
+import { startStack } from '../support/stack.ts';
+import { engines } from './cluster/engines.ts';
+import { gateway } from './cluster/gateway.ts';
+import { passwords } from './cluster/passwords.ts';
+import { resources } from './cluster/resources.ts';
+import { reuse } from './cluster/reuse.ts';
+import { standbys } from './cluster/standbys.ts';
+
+const stack = await startStack(t, { settings: { logLevel: 'debug', retryBackoffSeconds: 0.2, reuseLingerSeconds: 8 } });
+
+for (const part of [resources, engines, passwords, gateway, standbys, reuse])
+  await t.test(part.name, (t) => part(t, stack));

@@ -1,0 +1,14 @@
+/** The REST contract. Its parts share one stack, which takes longer to start than they do to run. */
+import t from 'tap';
+import { startStack } from '../support/stack.ts';
+import { access } from './rest/access.ts';
+import { conversions } from './rest/conversions.ts';
+import { files } from './rest/files.ts';
+import { freeTier } from './rest/free-tier.ts';
+import { generated } from './rest/generated.ts';
+import { rates } from './rest/rates.ts';
+
+const stack = await startStack(t, { classes: { all: { maxConversionsPerJob: 100 } } });
+
+for (const part of [access, files, conversions, rates, generated, freeTier])
+  await t.test(part.name, (t) => part(t, stack));
