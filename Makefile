@@ -33,6 +33,12 @@ soak: node_modules/.package-lock.json ## Convert through faults; SOAK=--help lis
 	@$(tools) node cli/stack/make.ts test-packages
 	@$(tools) exec node test/soak/main.ts $(SOAK)
 
+generate: node_modules/.package-lock.json ## Rewrite every file that is generated from another
+	@$(tools) node scripts/generate.ts
+
+bench: node_modules/.package-lock.json ## Time Remold beside the bare engines; takes PARTS
+	@$(tools) node test/bench/main.ts $(PARTS)
+
 chart: node_modules/.package-lock.json ## Generate the chart's CRDs, settings, schema and reference
 	@$(tools) node scripts/chart/generate.ts
 
