@@ -61,6 +61,8 @@ export async function saveAs(
 ): Promise<string> {
   const { input_password, sheet, landscape, fit_to_width } = task.params;
   if (file.format === 'ppt') await refuseEncryptedSlides(file.path);
+  // The RTF reader takes any bytes for an empty document.
+  if (file.format === 'rtf' && !(await readEnds(file.path, 100)).head.includes('{\\rt')) throw damaged(task);
   const output = join(task.directory, `saved.${target}`);
   const answer = await office.convert(task, {
     input: file.path,

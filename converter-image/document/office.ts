@@ -26,7 +26,7 @@ export interface OfficeRequest {
   output: string;
   exportFilter: Filter;
   preserveMetadata: boolean;
-  /** Brings all that a text document shows into its body, where Pandoc finds it. Its properties go to `<output>.json`. */
+  /** Brings all that a text document shows into its body, where Pandoc finds it. Its properties go to `properties.json` beside the output. */
   flatten?: boolean;
   sheet?: string;
   landscape?: boolean;

@@ -18,6 +18,8 @@ const POINTS_PER_INCH = 72;
 
 // The cache goes by path, and would keep pages of one conversion for the next.
 sharp.cache(false);
+// Pages are encoded side by side, a thread each.
+sharp.concurrency(1);
 
 export async function drawPage(task: Task, pdf: Pdf): Promise<void> {
   const [page = 1] = pdf.pages;

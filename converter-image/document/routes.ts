@@ -7,6 +7,7 @@ import { SEPARATORS } from '../../core/catalog/document.ts';
 import type { FormatName } from '../../core/catalog/formats.ts';
 import type { Task } from '../engine.ts';
 import { readTable, toCsv } from './csv.ts';
+import { repackBook } from './epub.ts';
 import { declaredEncoding, embedPictures, isolatePage, recodePage } from './html.ts';
 import { isOfficeFormat, type OfficeFile, saveAs } from './office-formats.ts';
 import type { Office } from './office.ts';
@@ -30,7 +31,7 @@ export async function convertDocument(office: Office, task: Task, target: Format
   if (source === 'html') return fromHtml(route);
   await checkPackage(task);
   task.progress(0);
-  if (!isOfficeFormat(source)) return throughPandoc(route, { path: input, format: 'epub' });
+  if (!isOfficeFormat(source)) return throughPandoc(route, { path: await repackBook(task), format: 'epub' });
   return throughOffice(route, { path: input, format: source });
 }
 
@@ -73,7 +74,7 @@ async function throughOffice({ office, task, target }: Route, file: OfficeFile):
     return write(task, 'html', embedPictures(page, task.directory, task.preserveMetadata));
   }
   const path = await saveAs(office, task, file, 'docx', { flatten: true });
-  return pandoc(task, { path, format: 'docx', properties: `${path}.json` }, target);
+  return pandoc(task, { path, format: 'docx', properties: join(task.directory, 'properties.json') }, target);
 }
 
 async function throughPandoc({ office, task, target }: Route, file: PandocFile): Promise<string> {

@@ -22,8 +22,8 @@ const LATIN_OR_UNICODE = /^UTF|8859-[129]$|125[0247]$|ASCII/;
 /** What a wrong code page makes of accents: signs inside words, capitals after small letters, unassigned bytes. */
 const GARBLE =
   /\p{L}[^\p{L}\p{ASCII}’‘´–—…·°ºª²®\xa0\xad]\p{L}|\p{Ll}[^\P{Lu}A-Z]|\p{L}[¹£¥¿‚„ƒˆ‡‰]|[\x80-\x9f\ufffd]/gu;
-/** Control characters but for tab, line ends and form feed. XML cannot hold them. */
-const UNPRINTABLE = /[^\P{Cc}\t\n\f\r]|[\ufffe\uffff]/gu;
+/** A terminal's colour codes, and control characters but for tab, line ends and form feed. XML cannot hold them. */
+const UNPRINTABLE = /[^\P{Cc}\t\n\f\r]\[[\d;]*m|[^\P{Cc}\t\n\f\r]|[\ufffe\uffff]/gu;
 
 /** The input's text, with `\n` for every line end. `declared` finds an encoding that the file names itself. */
 export async function readText(task: Task, declared?: (head: string) => string | undefined): Promise<string> {

@@ -1,7 +1,6 @@
 """One conversion, from load to close."""
 
 import shutil
-import tempfile
 from pathlib import Path
 
 import uno
@@ -16,8 +15,9 @@ from office import properties
 def convert(office, request):
     """LibreOffice sees only its own home, so the input is brought there and the results are carried back."""
     source, destination = Path(request["input"]), Path(request["output"])
-    with tempfile.TemporaryDirectory(dir=office.home) as desk:
-        copy, output = Path(desk, source.name), Path(desk, destination.name)
+    copy, output = office.desk / f"input{source.suffix}", office.desk / f"saved{destination.suffix}"
+    office.desk.mkdir()
+    try:
         bring(source, copy)
         document = office.load(copy, request["importFilters"], request.get("password"))
         try:
@@ -27,8 +27,10 @@ def convert(office, request):
         copy.unlink()
         if request.get("flatten"):
             flatten(output)
-        for result in Path(desk).iterdir():
-            shutil.move(result, destination.with_name(result.name))
+        for result in office.desk.iterdir():
+            shutil.move(result, destination if result == output else destination.with_name(result.name))
+    finally:
+        shutil.rmtree(office.desk)
 
 
 def bring(source, copy):
@@ -48,7 +50,7 @@ def save(office, document, output, request):
         sheets.prepare(document, request)
     metadata.settle(office, document, request["preserveMetadata"])
     if request.get("flatten"):
-        metadata.write_down(document, f"{output}.json")
+        metadata.write_down(document, output.with_name("properties.json"))
     arguments = dict(request["exportFilter"])
     if "FilterData" in arguments:
         arguments["FilterData"] = uno.Any("[]com.sun.star.beans.PropertyValue", properties(**arguments["FilterData"]))

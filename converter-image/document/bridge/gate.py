@@ -15,12 +15,15 @@ INNER_SCHEMES = {f"vnd.sun.star.{name}" for name in ["pkg", "zip", "tdoc", "expa
 
 
 class Gate(unohelper.Base, XContentProvider):
-    def __init__(self, broker, own_directories):
+    def __init__(self, broker, own_directories, own_file_prefixes):
         self.own_directories = [os.path.normpath(directory) for directory in own_directories]
         self.files = broker.queryContentProvider("file:///")
         for entry in broker.queryContentProviders():
             if entry.Scheme not in INNER_SCHEMES:
                 broker.deregisterContentProvider(entry.ContentProvider, entry.Scheme)
+        # These are opened many times, and each call to Python takes a millisecond. The first match wins.
+        for prefix in own_file_prefixes:
+            broker.registerContentProvider(self.files, f'"{prefix.as_uri()}".*', True)
         broker.registerContentProvider(self, "file", True)
 
     def allows(self, url):

@@ -1,5 +1,6 @@
 """Removes what a document says about itself and its authors."""
 
+import functools
 import json
 
 from com.sun.star.beans.PropertyAttribute import REMOVABLE
@@ -30,11 +31,12 @@ def write_down(document, path):
         json.dump({"properties": {key: value for key, value in values.items() if value}}, file, ensure_ascii=False)
 
 
+@functools.lru_cache(maxsize=1)
 def anonymise_comments_and_changes(office, wanted):
+    """Cached, as the setting lasts until it is changed."""
     settings = office.create("com.sun.star.configuration.ConfigurationProvider").createInstanceWithArguments(
         "com.sun.star.configuration.ConfigurationUpdateAccess",
         properties(nodepath="/org.openoffice.Office.Common/Security/Scripting"),
     )
-    if settings.RemovePersonalInfoOnSaving != wanted:
-        settings.RemovePersonalInfoOnSaving = wanted
-        settings.commitChanges()
+    settings.RemovePersonalInfoOnSaving = wanted
+    settings.commitChanges()

@@ -1,6 +1,7 @@
 """Starts LibreOffice, and loads documents into it."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -26,7 +27,7 @@ from com.sun.star.uno import Exception as UnoException
 from gate import Gate
 from landlock import confine
 
-# LibreOffice exits with this once it has set up a new profile.
+# LibreOffice may exit with this once it has set up a new profile.
 RESTART_ME = 81
 
 
@@ -72,6 +73,14 @@ class Prompts(unohelper.Base, XInteractionHandler):
                 choice.select()
 
 
+def create_profile(directory, program):
+    (directory / "extensions").mkdir(parents=True)
+    shutil.copyfile(Path(__file__).with_name("settings.xcu"), directory / "registrymodifications.xcu")
+    # A profile that names this build needs no restart.
+    build = re.search(r"(?m)^buildid=(.*)", program.with_name("versionrc").read_text())
+    (directory / "extensions/buildid").write_text(build[1] if build else "")
+
+
 class Job(unohelper.Base, XCallback):
     def __init__(self, work):
         self.work = work
@@ -88,12 +97,13 @@ class Office:
     def __init__(self, home):
         self.home = Path(home)
         program = Path(shutil.which("soffice")).resolve().with_name("soffice.bin")
-        (self.home / "profile/user").mkdir(parents=True)
-        shutil.copyfile(Path(__file__).with_name("settings.xcu"), self.home / "profile/user/registrymodifications.xcu")
+        create_profile(self.home / "profile/user", program)
         self.context = self._start(program)
         self._unlink_sockets()
         self.desktop = self.create("com.sun.star.frame.Desktop")
-        self.gate = Gate(self.create("com.sun.star.ucb.UniversalContentBroker"), [home, program.parent.parent])
+        self.desk = self.home / "desk"
+        broker = self.create("com.sun.star.ucb.UniversalContentBroker")
+        Gate(broker, [home, program.parent.parent], [self.desk / "input.", self.desk / "saved."])
 
     def _start(self, program):
         connection = f"pipe,name={uuid.uuid4().hex[:16]};urp;"
@@ -107,14 +117,13 @@ class Office:
                 command,
                 stdin=subprocess.DEVNULL,
                 stdout=sys.stderr,
-                umask=0o077,
                 preexec_fn=lambda: confine(program.parent.parent, self.home),
             )
             while self.process.poll() is None:
                 try:
                     return resolver.resolve(f"uno:{connection}StarOffice.ComponentContext")
                 except NoConnectException:
-                    time.sleep(0.02)
+                    time.sleep(0.04)
             if self.process.returncode != RESTART_ME:
                 sys.exit(f"LibreOffice exited with {self.process.returncode} while starting")
 
@@ -167,4 +176,7 @@ class Office:
                 return document
             if prompts.wanted_password:
                 raise Refusal("protected")
+        if password:
+            # The reader of doc fails on a wrong password without asking for another.
+            return self.load(path, filters, None)
         raise Refusal("unreadable")

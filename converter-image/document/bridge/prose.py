@@ -12,7 +12,7 @@ WEB_IMAGES = {"image/png", "image/jpeg", "image/gif", "image/svg+xml"}
 
 
 def prepare(office, document, directory, request):
-    freeze_fields(document)
+    settle_fields(document, request["preserveMetadata"])
     if request["input"].endswith(".html"):
         fit_to_page(document)
     if request.get("flatten"):
@@ -20,7 +20,7 @@ def prepare(office, document, directory, request):
         draw_objects(office, document, directory)
 
 
-def freeze_fields(document):
+def settle_fields(document, preserve_metadata):
     """Fields would show the worker's name for the file, and go blank with the metadata that they quote."""
     for field in each(document.TextFields):
         services = field.SupportedServiceNames
@@ -28,6 +28,8 @@ def freeze_fields(document):
             field.IsFixed = True
         elif FIELD + "FileName" in services and not field.IsFixed:
             field.dispose()
+        elif FIELD + "Annotation" in services and not preserve_metadata:
+            field.Author = field.Initials = ""
 
 
 @if_possible

@@ -96,9 +96,10 @@ def shrink_crowded_cells(document, columns):
             for beside in column.queryContentCells(VALUE | DATETIME | STRING | FORMULA).RangeAddresses:
                 beside.StartColumn = beside.EndColumn = index - 1
                 crowded.append(beside)
-    cells = document.createInstance("com.sun.star.sheet.SheetCellRanges")
-    cells.addRangeAddresses(tuple(crowded), False)
-    cells.ShrinkToFit = True
+    if crowded:
+        cells = document.createInstance("com.sun.star.sheet.SheetCellRanges")
+        cells.addRangeAddresses(tuple(crowded), False)
+        cells.ShrinkToFit = True
 
 
 def set_up_page(style, request):

@@ -53,7 +53,7 @@ local function with_widths(table)
   return table
 end
 
-local function without_attributes(element)
+local function bare(element)
   element.attr = pandoc.Attr()
   return element
 end
@@ -65,7 +65,7 @@ end
 
 local FILTERS = {
   txt = { Table = table_as_lines, Div = as_paragraphs, SmallCaps = content, Strikeout = content },
-  md = { Table = with_header, Div = as_paragraphs, Span = content, Image = without_attributes, Link = without_attributes },
+  md = { Table = with_header, Div = as_paragraphs, Span = content, Image = bare, Link = bare },
   docx = { Table = with_widths },
 }
 

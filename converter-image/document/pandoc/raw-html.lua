@@ -39,7 +39,8 @@ local function reread(document)
   local function set_box_aside(word)
     if word.text == '☐' or word.text == '☒' then return set_aside(word) end
   end
-  local page = pandoc.write(document:walk { Note = set_aside }:walk { Str = set_box_aside }, 'html', { wrap_text = 'wrap-none' })
+  local rest = document:walk { Note = set_aside }:walk { Str = set_box_aside }
+  local page = pandoc.write(rest, 'html', { wrap_text = 'wrap-none' })
   document.blocks = pandoc.read(page, 'html+raw_html').blocks
   return document:walk { Span = take_back }
 end
