@@ -14,10 +14,10 @@ node_modules/.package-lock.json: package-lock.json
 	@$(tools) npm ci --ignore-scripts --no-audit
 
 up: node_modules/.package-lock.json ## Start Remold on this machine, installing what it needs
-	@$(tools) node cli/stack/make.ts up
+	@$(tools) node cli/main.ts up
 
-down: ## Stop it, and keep its data
-	@$(tools) node cli/stack/make.ts down
+down: node_modules/.package-lock.json ## Stop it, and keep its data
+	@$(tools) node cli/main.ts down
 
 lint: node_modules/.package-lock.json ## Check format, lint rules and types
 	@$(tools) prettier --check --log-level warn . && oxlint --type-aware && $(tsc) && $(tsc) -p api/console
@@ -26,11 +26,11 @@ format: node_modules/.package-lock.json ## Format every file
 	@$(tools) prettier --write --log-level warn .
 
 test: lint ## Run the linter and all tests
-	@$(tools) node cli/stack/make.ts test-packages
+	@$(tools) node scripts/test-packages.ts
 	@$(tools) tap
 
 soak: node_modules/.package-lock.json ## Convert through faults; SOAK=--help lists the other long runs
-	@$(tools) node cli/stack/make.ts test-packages
+	@$(tools) node scripts/test-packages.ts
 	@$(tools) exec node test/soak/main.ts $(SOAK)
 
 generate: node_modules/.package-lock.json ## Rewrite every file that is generated from another

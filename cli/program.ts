@@ -19,7 +19,8 @@ export async function run(args: string[]): Promise<void> {
   } catch (error) {
     if (error instanceof CommanderError) return void (process.exitCode = error.exitCode === 0 ? 0 : 2);
     console.error(`error: ${printableLines(explain(error))}`);
-    process.exitCode = error instanceof UsageError ? 2 : 1;
+    // When one server of `up` fails, the waits for the others would keep the process alive.
+    process.exit(error instanceof UsageError ? 2 : 1);
   }
 }
 

@@ -25,7 +25,7 @@ const homes = new Set();
 for (const signal of ['SIGINT', 'SIGTERM']) {
   process.once(signal, () => {
     for (const home of homes) {
-      spawnSync(process.execPath, [sourceOf('cli/stack/make'), 'down'], { env: { REMOLD_HOME: home } });
+      spawnSync(process.execPath, [sourceOf('cli/main'), 'down'], { env: { REMOLD_HOME: home } });
       rmSync(home, { recursive: true, force: true });
     }
     process.exit(signal === 'SIGINT' ? 130 : 143);
