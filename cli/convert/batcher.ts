@@ -8,6 +8,7 @@ import { pause } from '../client/retries.ts';
 const LARGEST_BULK = 100;
 /** Enough to send at once. It is also the most that the Pro tier takes. */
 const FULL_BULK = 20;
+/** A smaller bulk goes once no file has arrived for this long. */
 const LINGER_MS = 2000;
 
 interface Waiting extends PromiseWithResolvers<string> {
@@ -47,16 +48,16 @@ export class Batcher {
   }
 
   #schedule(): void {
+    clearTimeout(this.#timer);
     if (this.#isSending || this.#waiting.length === 0) return;
     const isFull = this.#waiting.length >= Math.min(FULL_BULK, this.#largest);
     if (isFull || this.#expected === 0 || this.#signal.aborted) void this.#send();
-    else this.#timer ??= setTimeout(() => void this.#send(), LINGER_MS);
+    else this.#timer = setTimeout(() => void this.#send(), LINGER_MS);
   }
 
   async #send(): Promise<void> {
     if (this.#isSending || this.#waiting.length === 0) return;
     clearTimeout(this.#timer);
-    this.#timer = undefined;
     this.#isSending = true;
     do {
       const batch = this.#waiting.splice(0, this.#largest);

@@ -1,5 +1,5 @@
 /** Works out what to ask for each file of a mixed folder: a flag goes to the files whose pair takes it. */
-import { FORMATS, splitFilename } from '../../core/catalog/formats.ts';
+import { FORMATS, splitFilename, UNKNOWN_MIME } from '../../core/catalog/formats.ts';
 import { planConversion, Refusal } from '../../core/catalog/plan.ts';
 import type { Params } from '../../core/catalog/types.ts';
 import type { Formats, Target } from '../client/index.ts';
@@ -47,6 +47,9 @@ export function placeOrders(files: InputFile[], wish: Wish, formats: Formats): O
 
 function unsupported({ path, mime }: InputFile, target: string): Outcome {
   const { format } = splitFilename(path);
+  if (mime === UNKNOWN_MIME) {
+    return failed(path, 'unsupported_pair', format ? `It is damaged, or is not ${format}.` : 'Its type is unknown.');
+  }
   const despite = format && FORMATS[format].mime !== mime ? 'Despite its name, it' : 'It';
   return failed(path, 'unsupported_pair', `${despite} is ${typeName(mime)}, which does not convert to ${target}.`);
 }

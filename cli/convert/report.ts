@@ -8,6 +8,7 @@ import { drawBars, type Step } from './bars.ts';
 import type { Outcome, Task } from './task.ts';
 
 const FRAME_MS = 100;
+const BY_NAME = new Intl.Collator('en', { numeric: true });
 const STATUSES = ['converted', 'skipped', 'failed', 'cancelled'] as const;
 
 export class Report {
@@ -62,7 +63,7 @@ export class Report {
   end(): void {
     clearInterval(this.#timer);
     this.#bars?.clear();
-    const outcomes = this.outcomes.toSorted((a, b) => (a.input < b.input ? -1 : 1));
+    const outcomes = this.outcomes.toSorted((a, b) => BY_NAME.compare(a.input, b.input));
     const having = (status: Outcome['status']): Outcome[] => outcomes.filter((outcome) => outcome.status === status);
     const counts = STATUSES.map((status) => [status, having(status).length] as const);
     if (this.#json) return printJson({ ...Object.fromEntries(counts), files: outcomes.map(toJson) });
