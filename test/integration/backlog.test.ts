@@ -150,7 +150,7 @@ t.test('behind that queue, no query of a conversion or a sweep reads more than a
     .toArray();
   const queries = all.filter(({ command }) => !command.pipeline?.[0].$changeStream && command.find !== 'meta');
   const collections = new Set(queries.map(({ ns }) => ns.split('.')[1]));
-  t.same([...collections].sort(), ['apiKeys', 'conversions', 'files', 'idempotency']);
+  t.same(collections, new Set(['apiKeys', 'conversions', 'files', 'idempotency']));
   const isWasteful = ({ planSummary, docsExamined, keysExamined }) =>
     planSummary.includes('COLLSCAN') || Math.max(docsExamined, keysExamined) > 10;
   t.same(queries.filter(isWasteful), []);

@@ -41,7 +41,7 @@ async function outage(stack, stored, { server, how }, seconds) {
   const client = await newClient(stack);
   const file = await client.upload();
   // One is about to store its output when the outage begins, and those of the calls follow during it.
-  stack.gate.hold('PUT');
+  stack.gate.hold();
   const first = await client.convert(file);
   const rounds = await Promise.all((server === 'api' ? [] : ROUNDS).map(() => prepareCalls(client, file, first)));
   await stack.gate.reached(first);

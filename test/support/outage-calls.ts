@@ -17,7 +17,7 @@ export function statusesWithout(server) {
 /** Uploads what the calls need. Gives a function that makes them at once: all, or those that are named. */
 export async function prepareCalls(client, file, conversionId) {
   const [clean, infected, spare] = await Promise.all([
-    client.stage(await png()),
+    png().then(client.stage),
     client.stage(EICAR, 'text/plain', 'eicar.txt'),
     client.upload(),
   ]);

@@ -14,7 +14,7 @@ export async function startGatedStack(t, { settings, ...options } = {}) {
     try {
       const { method, url: path, headers } = request;
       const body = await buffer(request);
-      if (held?.method === method) await new Promise((pass) => held.requests.push({ path, pass }));
+      if (held && method === 'PUT') await new Promise((pass) => held.push({ path, pass }));
       // The Host header stays, as the signature covers it.
       const onward = forward({ host: LOOPBACK, port: stack.ports.s3, method, path, headers, agent: false });
       const [answer] = await once(onward.on('error', () => {}).end(body), 'response');
@@ -28,16 +28,15 @@ export async function startGatedStack(t, { settings, ...options } = {}) {
   const stack = await startStack(t, { ...options, settings: { ...settings, s3WorkerEndpoint } });
 
   const gate = {
-    /** From now on, keeps back every download (GET) or upload (PUT). */
-    hold(method) {
-      held = { method, requests: [] };
+    /** From now on, keeps back every upload of an output. */
+    hold() {
+      held ??= [];
     },
-    /** Waits for a request whose address has `text` in it: the id of an input, or of an output's conversion. */
-    reached: (text) =>
-      until(() => held.requests.some(({ path }) => path.includes(text)), { what: `a worker to ask for ${text}` }),
+    /** Waits for the upload of a conversion's output, named as `ID` or as `ID/ATTEMPT`. */
+    reached: (text) => until(() => held.some(({ path }) => path.includes(text)), { what: `the output of ${text}` }),
     /** Passes on what was kept back, even if its worker has died since. */
     release() {
-      for (const { pass } of held?.requests ?? []) pass();
+      for (const { pass } of held ?? []) pass();
       held = undefined;
     },
   };
