@@ -37,7 +37,7 @@ async function purge({ database, store }: Services, accountId: string): Promise<
   await untilNone(conversions, { accountId, active: true }, (records) =>
     limit.map(records, (record) => change(database, record, { type: 'cancel' })),
   );
-  await untilNone(files, { accountId, state: { $ne: 'deleted' } }, (batch) =>
+  await untilNone(files, { accountId, $nor: [{ state: 'deleted', name: '' }] }, (batch) =>
     limit.map(batch, (file) => removeFile(database, store, file)),
   );
   await untilNone(conversions, { accountId }, (records) => conversions.deleteMany(among(records)));

@@ -70,7 +70,8 @@ export function Facts({ facts }: { facts: Record<string, ComponentChildren> }): 
 }
 
 export function pairs(values: Record<string, unknown>): string {
-  const shown = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+  const textOf = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+  const shown = (value: unknown): string => [value].flat().map(textOf).join(' ') || 'none';
   return Object.entries(values)
     .map(([key, value]) => `${key}: ${shown(value)}`)
     .join(', ');
