@@ -77,11 +77,12 @@ async function rasterise(task: Task, tree: string): Promise<void> {
   for (const [index, part] of parts.entries()) {
     if (index % 2 === 0) continue;
     const image = sharp(Buffer.from(part, 'base64'), { limitInputPixels: task.limits.pixels });
+    // One that no browser shows either leaves its description, and does not fail the document.
     const png = await image
       .png()
       .toBuffer()
-      .catch(() => Promise.reject(damaged(task)));
-    parts[index] = `data:image/png;base64,${png.toString('base64')}`;
+      .catch((error) => task.log(`sharp: ${String(error)}`));
+    parts[index] = png ? `data:image/png;base64,${png.toString('base64')}` : 'data:,';
   }
   await writeFile(tree, parts);
 }

@@ -80,6 +80,11 @@ t.test('HTML inside Markdown keeps its text, and text that looks like a tag stay
   }
 });
 
+t.test('a broken image does not fail its document', async (t) => {
+  const markdown = Buffer.from('Text ![Description](data:image/webp;base64,AAAA)');
+  t.equal(textOf(await convert(markdown, 'md', 'docx')), 'Text Description');
+});
+
 t.test('plain text is not taken for markup', async (t) => {
   const output = await convert(Buffer.from('# one *two* <b>\r\nthree'), 'txt', 'md');
   t.equal(tool('pandoc', '--from=gfm', '--to=plain', output), '# one *two* <b>\nthree\n');
