@@ -14,6 +14,7 @@ export const RUNTIME_PACKAGES: Packages = {
   'libreoffice-calc-nogui': { officePart: 'calc' },
   'libreoffice-impress-nogui': { officePart: 'impress' },
   'libreoffice-draw-nogui': { officePart: 'draw' },
+  'libreoffice-math-nogui': { officePart: 'math' },
   'python3-uno': { file: '/usr/lib/python3/dist-packages/uno.py' },
   pandoc: { program: 'pandoc' },
   'poppler-utils': { program: 'pdftoppm' },
