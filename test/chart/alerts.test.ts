@@ -29,7 +29,7 @@ const HEALTHY = {
 };
 
 /** What differs from a healthy installation, a sample a minute, and the one alert that fires after 90 minutes. */
-const CASES = [
+const CASES: [situation: string, changes: object, alert?: string][] = [
   ['all is well', {}],
   ['nothing is scraped', { [LEADER]: '_', [AGE]: '_' }, 'RemoldDown'],
   ['the API is gone', { [AGE]: '_' }, 'RemoldApiDown'],
