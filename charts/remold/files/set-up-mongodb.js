@@ -5,7 +5,7 @@ while (!db.hello().isWritablePrimary) sleep(100);
 const admin = db.getSiblingDB('admin');
 const user = { user: 'remold', pwd: process.env.MONGODB_PASSWORD };
 try {
-  admin.auth(user);
+  admin.auth(user.user, user.pwd);
 } catch {
   try {
     admin.createUser({ ...user, roles: ['root'] });

@@ -34,11 +34,11 @@ up() {
   await run kubectl wait --for=condition=Ready --timeout=0 node/node1
 }
 
+# ctr stops reading at the end of the archive. cat takes the padding, or buildah could fail on a closed pipe.
 load() {
   for image; do
-    buildah push --quiet "$image" "docker-archive:$directory/image.tar:$image"
-    enter --mount --pid ctr --namespace k8s.io images import "$directory/image.tar" >/dev/null
-    rm "$directory/image.tar"
+    buildah push --quiet "$image" "docker-archive:/dev/stdout:$image" |
+      enter --mount --pid sh -c 'ctr --namespace k8s.io images import - && cat' >/dev/null
   done
 }
 
@@ -71,6 +71,8 @@ isolate() {
     if [ "$name" = cpuset ]; then
       for file in cpuset.cpus cpuset.mems; do cat "$parent/$file" >"$group/$file"; done
     fi
+    # On a busy machine the whole node, some twenty programs, would otherwise weigh as much as one.
+    if [ "$name" = cpu ]; then echo 4096 >"$group/cpu.shares"; fi
     echo $$ >"$group/cgroup.procs"
   done
   exec unshare --mount --net --pid --cgroup --uts --ipc --fork --kill-child --mount-proc "$self" "$directory" boot
