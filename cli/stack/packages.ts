@@ -36,6 +36,7 @@ export const RUNTIME_PACKAGES: Packages = {
 export const TEST_PACKAGES: Packages = {
   imagemagick: { program: 'identify' },
   'libheif-examples': { program: 'heif-enc' },
+  unzip: { program: 'unzip' },
   zstd: { program: 'zstd' },
   jq: { program: 'jq' },
   curl: { program: 'curl' },
