@@ -1,6 +1,7 @@
 import type { ClientSession } from 'mongodb';
 import { audit } from '../../core/records/audit.ts';
 import type { Database } from '../../core/records/database.ts';
+import { inTransaction } from '../../core/records/transaction.ts';
 import type { AuditEntry } from '../../core/records/types.ts';
 
 type Deed = Pick<AuditEntry, 'action' | 'subject' | 'accountId'> & Partial<Pick<AuditEntry, 'details'>>;
@@ -14,7 +15,5 @@ export function audited<Result>(
   database: Database,
   work: (session: ClientSession, note: (deed: Deed) => Promise<void>) => Promise<Result>,
 ): Promise<Result> {
-  return database.client.withSession((session) =>
-    session.withTransaction(() => work(session, (deed) => auditAdmin(database, deed, session))),
-  );
+  return inTransaction(database, (session) => work(session, (deed) => auditAdmin(database, deed, session)));
 }
