@@ -153,7 +153,7 @@ spec:
                   description: Standby Jobs whose pod runs.
                   type: integer
                 conditions:
-                  description: Ready is False while the class is paused or its Jobs cannot start, and says why.
+                  description: Ready is False while its Jobs cannot start, and says why. A pause is True, as Paused.
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys: [type]

@@ -9,6 +9,10 @@ import type { Pool } from '../world.ts';
 /** One standby that dies is an accident. */
 const DEATHS_WORTH_TELLING = 3;
 
+/** A pause is no fault, and `helm upgrade --wait` would wait for ever on a class that is not Ready. */
+const PAUSED: Finding = { type: 'Ready', status: 'True', reason: 'Paused', message: 'The class is paused.' };
+const ADMITTING = { status: 'True', reason: 'Ready', message: 'Conversions are admitted.' } as const;
+
 export interface Load {
   lines: Line[];
   standbys: Outcome[];
@@ -20,9 +24,9 @@ export function classStatusOf(converterClass: ConverterClass, load: Load, now: D
     load.lines.reduce((sum, line) => sum + line[list].length, 0);
   const standby = load.standbys.filter(({ state }) => state === 'running').length;
   const obstacle = findObstacle(converterClass, load, standby);
-  const ready: Finding = obstacle
-    ? { type: 'Ready', status: 'False', ...obstacle }
-    : { type: 'Ready', status: 'True', reason: 'Ready', message: 'Conversions are admitted.' };
+  const ready: Finding = converterClass.spec.paused
+    ? PAUSED
+    : { type: 'Ready', ...(obstacle ? { status: 'False', ...obstacle } : ADMITTING) };
   const { generation } = converterClass.metadata;
   return {
     observedGeneration: generation,
@@ -39,7 +43,6 @@ function findObstacle(
   { lines, standbys, pool }: Load,
   standby: number,
 ): Pick<Finding, 'reason' | 'message'> | undefined {
-  if (spec.paused) return { reason: 'Paused', message: 'The class is paused.' };
   if (pool.refusal && lines.length > 0) return { reason: 'JobRefused', message: pool.refusal.message };
   const waits: (Waiting | undefined)[] = [
     ...lines.flatMap((line) => line.running.map((record) => record.waiting)),

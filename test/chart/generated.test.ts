@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import t from 'tap';
 import { parse } from 'yaml';
+import { RUNTIME_PACKAGES } from '../../cli/stack/packages.ts';
 import { generatedFiles } from '../../scripts/chart/generate.ts';
 import { ROOT } from './render.ts';
 
@@ -14,6 +15,14 @@ t.test('the generated files are current (if not, run `make chart`)', async (t) =
 
 t.test('the chart names the images of this version', async (t) => {
   t.equal(parse(await read('charts/remold/Chart.yaml')).appVersion, JSON.parse(await read('package.json')).version);
+});
+
+t.test('the images install every engine and font that the local stack does', async (t) => {
+  const words = new Set((await read('converter-image/Dockerfile')).split(/\s+/));
+  t.same(
+    Object.keys(RUNTIME_PACKAGES).filter((name) => !words.has(name) && !name.startsWith('clamav-')),
+    [],
+  );
 });
 
 t.test('the workflow passes actionlint', async (t) => {

@@ -7,10 +7,10 @@ t.setTimeout(PATIENCE.timeout);
 const client = await newClient();
 
 const ENGINES = {
-  image: ['ffmpeg', 'sharp'],
+  image: ['ffmpeg', 'exiftool', 'sharp'],
   audio: ['ffmpeg'],
   video: ['ffmpeg'],
-  document: ['soffice', 'pandoc', 'qpdf'],
+  document: ['sharp', 'soffice', 'pandoc', 'qpdf'],
   archive: ['7zz', 'bsdtar'],
 };
 const LIST_PRESENT =

@@ -16,7 +16,12 @@ t.test('a conversion whose pod is deleted gets a second attempt', PATIENCE, asyn
 t.test('classes that are set up wrongly', PATIENCE, async (t) => {
   const cramped = { resources: { requests: { memory: '64Mi' }, limits: { memory: '160Mi' } } };
   const missing = 'localhost/remold/no-such-image:1';
-  await release('upgrade', { converters: { image: cramped, video: cramped, archive: { image: missing } } });
+  // Helm would wait for the class with the missing image to be Ready.
+  await release(
+    'upgrade',
+    { converters: { image: cramped, video: cramped, archive: { image: missing } } },
+    '--wait=hookOnly',
+  );
   await eventually(async () =>
     (await list('converterclasses')).every(({ metadata, status }) => status.observedGeneration === metadata.generation),
   );

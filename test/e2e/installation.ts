@@ -42,8 +42,8 @@ function baseFlags() {
   ].map((value) => `--set=${value}`);
 }
 
-export function release(verb, values = {}) {
-  return helm(verb, 'remold', CHART, '--values=-', values, ...baseFlags(), '--wait', '--timeout=15m');
+export function release(verb, values = {}, wait = '--wait') {
+  return helm(verb, 'remold', CHART, '--values=-', values, ...baseFlags(), wait, '--timeout=15m');
 }
 
 /** A namespace that enforces `restricted`, with node ports that outlast any pod, unlike a port-forward. */

@@ -6,7 +6,7 @@ import type { ConverterClass as Described, Resolvers } from '../schema.generated
 
 function describe({ metadata, spec, status }: ConverterClass): Described {
   const readiness = status?.conditions?.find((condition) => condition.type === 'Ready');
-  const ready = readiness?.status === 'True';
+  const ready = readiness?.status === 'True' && readiness.reason !== 'Paused';
   return {
     ...spec,
     name: metadata.name,

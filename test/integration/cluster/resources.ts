@@ -86,7 +86,7 @@ export async function resources(t, stack) {
         `conv/${flagged}`,
         `conv/${deleted}`,
       );
-      const status = { queued: 2, running: 0, conditions: [{ type: 'Ready', status: 'False', reason: 'Paused' }] };
+      const status = { queued: 2, running: 0, conditions: [{ type: 'Ready', status: 'True', reason: 'Paused' }] };
       await kubectl('wait', '--for=jsonpath={.status.queued}=2', '--timeout=120s', 'converterclass/image');
       t.has((await getJson(stack, 'converterclass', 'image')).status, status);
       for (const change of [
