@@ -205,7 +205,7 @@ monitoring:
 # The pods that make the secrets, remove Jobs after an uninstall, and run `helm test`. They are placed like the controller.
 hooks:
   # CPU and memory of each.
-  resources: { requests: { cpu: 10m, memory: 64Mi }, limits: { memory: 256Mi } }
+  resources: { requests: { cpu: 100m, memory: 128Mi }, limits: { memory: 256Mi } }
   # More labels for the pods.
   podLabels: {}
   # Annotations for the pods, such as one that keeps a service mesh's sidecar out.

@@ -36,6 +36,8 @@ up() {
 
 # ctr stops reading at the end of the archive. cat takes the padding, or buildah could fail on a closed pipe.
 load() {
+  # Like a pull, this is the node's work, and takes from its share of the CPU.
+  echo $$ >"$(grep ^/sys/fs/cgroup/cpu/ "$directory/cgroups")/cgroup.procs"
   for image; do
     buildah push --quiet "$image" "docker-archive:/dev/stdout:$image" |
       enter --mount --pid sh -c 'ctr --namespace k8s.io images import - && cat' >/dev/null
