@@ -26,13 +26,13 @@ export interface Database extends Collections {
 
 /**
  * A caller hears of an outage within 10 seconds. The driver's monitor notices a silent server within one heartbeat and
- * one connect timeout, and fails the operations in flight; their one retry then waits for a server for 3 seconds more.
+ * one connect timeout, and fails the operations in flight; their one retry then waits for a server for 2 seconds more.
  */
 const TIMEOUTS = {
   heartbeatFrequencyMS: 2000,
   connectTimeoutMS: 3000,
-  serverSelectionTimeoutMS: 3000,
-  waitQueueTimeoutMS: 8000,
+  serverSelectionTimeoutMS: 2000,
+  waitQueueTimeoutMS: 6000,
   socketTimeoutMS: 60_000,
 };
 /** How long a write waits for a majority, or for a transaction that holds its document. */
@@ -56,9 +56,9 @@ export const LISTING_INDEXES = {
 /** Holds every field that the figures about finished conversions need. */
 export const STATS_INDEX = {
   active: 1,
-  finishedAt: 1,
   status: 1,
   workerType: 1,
+  finishedAt: 1,
   'error.code': 1,
   queuedAt: 1,
   startedAt: 1,
