@@ -1,6 +1,7 @@
 /** The figures of `stats`. They come from indexes alone, as a day may hold more records than a refresh could read. */
 import { WORKER_TYPES, type WorkerType } from '../../core/catalog/types.ts';
 import { type Database, LISTING_INDEXES, STATS_INDEX } from '../../core/records/database.ts';
+import type { Status } from '../../core/records/types.ts';
 import type { FailureCount, Percentiles, Period, Queue } from './schema.generated.ts';
 
 export interface Window {
@@ -8,6 +9,8 @@ export interface Window {
   until: Date;
   workerType?: WorkerType;
 }
+
+const FINAL: Status[] = ['completed', 'failed', 'cancelled'];
 
 type Quantiles = [number, number, number] | [null, null, null];
 type Group = Pick<Period, 'completed' | 'failed' | 'cancelled'> & { _id: number; wait: Quantiles; run: Quantiles };
@@ -19,19 +22,14 @@ export async function periodsOf(database: Database, window: Window, count: numbe
   const quantilesOf = (from: string, to: string): object => ({
     $percentile: { input: { $subtract: [to, from] }, p: [0.5, 0.95, 0.99], method: 'approximate' },
   });
-  const groups = await groupFinished<Group>(
-    database,
-    window,
-    {},
-    {
-      _id: count === 1 ? 0 : { $floor: { $divide: [{ $subtract: ['$finishedAt', since] }, length] } },
-      completed: countOf('completed'),
-      failed: countOf('failed'),
-      cancelled: countOf('cancelled'),
-      wait: quantilesOf('$queuedAt', '$startedAt'),
-      run: quantilesOf('$startedAt', '$finishedAt'),
-    },
-  );
+  const groups = await groupFinished<Group>(database, window, FINAL, {
+    _id: count === 1 ? 0 : { $floor: { $divide: [{ $subtract: ['$finishedAt', since] }, length] } },
+    completed: countOf('completed'),
+    failed: countOf('failed'),
+    cancelled: countOf('cancelled'),
+    wait: quantilesOf('$queuedAt', '$startedAt'),
+    run: quantilesOf('$startedAt', '$finishedAt'),
+  });
   return Array.from({ length: count }, (_, index) => {
     const { completed = 0, failed = 0, cancelled = 0, wait, run } = groups.find((group) => group._id === index) ?? {};
     const start = new Date(since.getTime() + index * length);
@@ -41,7 +39,7 @@ export async function periodsOf(database: Database, window: Window, count: numbe
 
 export async function failuresOf(database: Database, window: Window): Promise<FailureCount[]> {
   const group = { _id: '$error.code', code: { $first: '$error.code' }, count: { $sum: 1 } };
-  const counts = await groupFinished<FailureCount>(database, window, { status: 'failed' }, group);
+  const counts = await groupFinished<FailureCount>(database, window, ['failed'], group);
   return counts.sort((a, b) => b.count - a.count || a.code.localeCompare(b.code));
 }
 
@@ -63,10 +61,15 @@ export async function queueOf({ conversions }: Database, window: Window): Promis
 function groupFinished<Row extends object>(
   { conversions }: Database,
   { since, until, workerType }: Window,
-  filter: object,
+  statuses: Status[],
   group: object,
 ): Promise<Row[]> {
-  const match = { active: false, finishedAt: { $gte: since, $lt: until }, workerType, ...filter };
+  const match = {
+    active: false,
+    status: { $in: statuses },
+    workerType: workerType ?? { $in: WORKER_TYPES },
+    finishedAt: { $gte: since, $lt: until },
+  };
   return conversions.aggregate<Row>([{ $match: match }, { $group: group }], { hint: STATS_INDEX }).toArray();
 }
 

@@ -30,13 +30,16 @@ export function usePolled<Result>(
   useWhileVisible(`${key} ${everySeconds}`, async (signal) => {
     while (!signal.aborted) {
       const asked = new Promise<void>((resolve) => (wake.current = resolve));
+      const began = performance.now();
       const news = await read(signal).then(
         (data) => ({ data, error: undefined }),
         (error: unknown) => ({ error: messageOf(error) }),
       );
       if (signal.aborted) return;
       setState((former) => ({ ...(former.key === key && former), key, ...news }));
-      await Promise.all([sleep(LEAST_GAP_MS), Promise.race([asked, sleep(everySeconds * 1000)])]);
+      // A costly answer is asked for less often.
+      const pause = Math.max(everySeconds * 1000, news.error ? 0 : 10 * (performance.now() - began));
+      await Promise.all([sleep(LEAST_GAP_MS), Promise.race([asked, sleep(pause)])]);
     }
   });
   return { ...(state.key === key && state), refresh: () => wake.current() };

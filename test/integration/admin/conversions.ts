@@ -1,5 +1,5 @@
 import { planConversion } from '../../../core/catalog/plan.ts';
-import { graphql, newClient, png } from '../../support/client.ts';
+import { graphql, newClient, png, setTier } from '../../support/client.ts';
 import { until } from '../../support/until.ts';
 import { ask, auditOf, cancel, pause, read, subscribe } from './calls.ts';
 
@@ -114,6 +114,15 @@ export async function conversions(t, stack) {
       `{ conversions(accountId: "${client.accountId}", first: 1) { nodes { id } } }`,
     );
     t.same(conversions.nodes, [{ id }], 'nothing was queued');
+  });
+
+  await t.test("a retry obeys the account's tier of today", async (t) => {
+    await pause(stack, 'image');
+    const id = await client.convert(await client.upload(), { preserve_metadata: true });
+    await cancel(stack, id);
+    await pause(stack, 'image', false);
+    await setTier(stack, client.accountId, 'FREE');
+    t.match(await retry(id), { code: 'NOT_RETRYABLE', message: 'preserve_metadata needs the Pro or Max tier' });
   });
 
   await t.test('what does not exist is not found', async (t) => {

@@ -127,6 +127,9 @@ export async function scale(t, stack) {
       Object.fromEntries(byCode.entries().map(([code, some]) => [code, some.length])),
     );
     t.equal(documents, 0);
-    t.ok(keys >= day.length && keys <= 3 * day.length + SCANS, `${keys} index entries for ${day.length} conversions`);
+    t.ok(
+      keys >= day.length && keys <= 2 * day.length + total.failed + 4 * SCANS,
+      `${keys} index entries for ${day.length} conversions`,
+    );
   });
 }
