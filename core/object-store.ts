@@ -5,12 +5,11 @@ import {
   GetObjectCommand,
   HeadBucketCommand,
   HeadObjectCommand,
-  PutObjectCommand,
   S3Client,
   S3ServiceException,
 } from '@aws-sdk/client-s3';
-import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import { create as contentDisposition } from 'content-disposition';
+import { Presigner } from './presigner.ts';
 import type { FileFacts } from './records/types.ts';
 import type { SharedSettings } from './settings.ts';
 import { Unavailable } from './unavailable.ts';
@@ -32,15 +31,14 @@ export interface StoredObject {
 export class ObjectStore {
   readonly bucket: string;
   readonly #inner: S3Client;
-  readonly #signers: Record<Audience, S3Client>;
+  readonly #signers: Record<Audience, Presigner>;
 
   constructor(settings: SharedSettings) {
     this.bucket = settings.s3Bucket;
     this.#inner = connect(settings, settings.s3Endpoint);
-    this.#signers = {
-      client: settings.s3PublicEndpoint ? connect(settings, settings.s3PublicEndpoint) : this.#inner,
-      worker: settings.s3WorkerEndpoint ? connect(settings, settings.s3WorkerEndpoint) : this.#inner,
-    };
+    const signerAt = (endpoint?: string): Presigner =>
+      new Presigner(endpoint ? connect(settings, endpoint) : this.#inner, this.bucket);
+    this.#signers = { client: signerAt(settings.s3PublicEndpoint), worker: signerAt(settings.s3WorkerEndpoint) };
   }
 
   async createBucket(): Promise<void> {
@@ -51,9 +49,8 @@ export class ObjectStore {
 
   /** The address binds the length and the type. */
   uploadAddress(audience: Audience, file: Pick<FileFacts, 'key' | 'mime' | 'size'>, seconds: number): Promise<string> {
-    const command = new PutObjectCommand({ ...this.#at(file.key), ContentType: file.mime, ContentLength: file.size });
-    const signableHeaders = new Set(['content-type', 'content-length']);
-    return getSignedUrl(this.#signers[audience], command, { expiresIn: seconds, signableHeaders }).catch(unavailable);
+    const headers = { 'content-type': file.mime, 'content-length': String(file.size) };
+    return this.#signers[audience].sign({ method: 'PUT', key: file.key, seconds, headers }).catch(unavailable);
   }
 
   downloadAddress(
@@ -61,12 +58,8 @@ export class ObjectStore {
     file: Pick<FileFacts, 'key' | 'mime' | 'name'>,
     seconds: number,
   ): Promise<string> {
-    const attachment = audience === 'client' && {
-      ResponseContentType: file.mime,
-      ResponseContentDisposition: attachmentNamed(file.name),
-    };
-    const command = new GetObjectCommand({ ...this.#at(file.key), ...attachment });
-    return getSignedUrl(this.#signers[audience], command, { expiresIn: seconds }).catch(unavailable);
+    const query = { 'response-content-type': file.mime, 'response-content-disposition': attachmentNamed(file.name) };
+    return this.#signers[audience].sign({ method: 'GET', key: file.key, seconds, query }).catch(unavailable);
   }
 
   /** With a part, only those bytes, and only of the version that has that ETag. */
@@ -98,7 +91,7 @@ function connect(settings: SharedSettings, endpoint: string | undefined): S3Clie
     endpoint,
     region: settings.s3Region,
     forcePathStyle: settings.s3ForcePathStyle,
-    // Otherwise a presigned PUT carries the checksum of an empty body.
+    // Not every store knows the SDK's checksums, and the worker compares a SHA-256 anyway.
     requestChecksumCalculation: 'WHEN_REQUIRED',
     responseChecksumValidation: 'WHEN_REQUIRED',
     requestHandler: { httpAgent: agent, httpsAgent: agent },

@@ -19,9 +19,9 @@ spec:
       subresources:
         status: {}
       additionalPrinterColumns:
-        - { name: Source, type: string, jsonPath: .status.sourceFormat }
+        - { name: Source, type: string, jsonPath: .metadata.labels.remold\.dev/source-format }
         - { name: Target, type: string, jsonPath: .spec.targetFormat }
-        - { name: Worker, type: string, jsonPath: .status.workerType }
+        - { name: Worker, type: string, jsonPath: .metadata.labels.remold\.dev/worker-type }
         - { name: Phase, type: string, jsonPath: .status.phase }
         - { name: Progress, type: integer, jsonPath: .status.progress }
         - { name: Reason, type: string, jsonPath: '.status.conditions[?(@.type=="Succeeded")].reason', priority: 1 }

@@ -7,6 +7,7 @@ export const LABELS = {
   conversion: 'remold.dev/conversion',
   account: 'remold.dev/account',
   workerType: 'remold.dev/worker-type',
+  sourceFormat: 'remold.dev/source-format',
   bulk: 'remold.dev/bulk',
   /** On a Job: the hash of the class's template that it was made from. */
   template: 'remold.dev/template',

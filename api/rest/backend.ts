@@ -22,7 +22,7 @@ export type Arrival = Pick<Call, 'caller' | 'requestId' | 'onClose'> & { labels:
 /** The schema has vouched for the body, so each handler may name its own type for it. */
 type Handler = (call: Call<never>) => Reply<unknown> | Promise<Reply<unknown>>;
 
-export function createBackend(services: Services, rates: Rates, definition: Document): Promise<OpenAPIBackend> {
+export async function createBackend(services: Services, rates: Rates, definition: Document): Promise<OpenAPIBackend> {
   const rest = { ...services, rates, idempotency: new Idempotency(services), reader: new ConversionReader(services) };
   const finalizing = new Turns();
   const handlers: Record<keyof operations, Handler> = {
@@ -62,7 +62,11 @@ export function createBackend(services: Services, rates: Rates, definition: Docu
       throw new ApiError('method_not_allowed', `This route takes ${allowed}.`, { headers: { Allow: allowed } });
     },
   });
-  return backend.init();
+  await backend.init();
+  // The router would list the operations anew, twice, for every request.
+  const listed = backend.router.getOperations();
+  backend.router.getOperations = () => listed;
+  return backend;
 }
 
 function toCall({ request }: Context, arrival: Arrival): Call<never> {

@@ -36,7 +36,7 @@ const CASES = [
   ['a paused class is told at once', { converterClass: aClass({ paused: true }) }, 0, waits('PAUSED')],
   ['a missing class is told', { converterClass: undefined }, 0, waits('CLASS_MISSING')],
   ['a refused Job is told', { refusal: 'Over quota.' }, 0, waits('JOB_REFUSED')],
-  ['a long wait for a slot is told', {}, 1, waits('NO_FREE_SLOT')],
+  ['a wait for a slot is told', {}, 1, waits('NO_FREE_SLOT')],
   ['the queue deadline ends the wait', {}, 3600, { event: { type: 'abandon', code: 'converter_unavailable' } }],
   ['an image that cannot be pulled is told', { record: bound, job: pulling }, 9, waits('IMAGE_PULL')],
   [

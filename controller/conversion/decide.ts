@@ -11,8 +11,8 @@ import { isTerminal } from './status.ts';
 
 /** How long the API has to write a resource before the controller does. */
 const REPAIR_AFTER_SECONDS = 2;
-/** A shorter wait is over before anyone could read its reason, so that is not written. */
-const WORTH_TELLING_SECONDS = 1;
+/** A shorter wait for a slot is over before anyone could read of it in the resource, so it is not written there. */
+const WORTH_TELLING_SECONDS = 3;
 /** The worker reports its own timeout, with its log, unless it hangs. */
 const TIMEOUT_GRACE_SECONDS = 5;
 const LOOK_AGAIN_SECONDS = 10;
@@ -67,11 +67,14 @@ function afterTheEnd({ record, job }: Known): Step {
   return mustStop ? { action: 'stop-job', record } : { action: 'rest' };
 }
 
-function aboutResource({ record, resource, namespaceUid }: Known, now: Date): Decision | undefined {
+function aboutResource(seen: Known, now: Date): Decision | undefined {
+  const { record, resource, namespaceUid } = seen;
   if (resource) {
     const { name, uid, deletionTimestamp } = resource.metadata;
     if (resource.spec.cancelled || deletionTimestamp) return { type: 'cancel' };
-    return record.resource?.uid === uid ? undefined : { type: 'note', resource: { name, uid, namespaceUid } };
+    if (record.resource?.uid === uid) return undefined;
+    const waiting = record.waiting ?? (record.job ? undefined : obstacleOf(seen));
+    return { type: 'note', resource: { name, uid, namespaceUid }, waiting };
   }
   if (record.backlog) return undefined;
   if (record.resource?.namespaceUid === namespaceUid) return { type: 'cancel' };
@@ -93,17 +96,22 @@ function aboutWork(seen: Known, rules: Rules, now: Date): Decision {
   return { ...decision, until: earliest(deadline, decision.until) };
 }
 
-function whileWaiting({ record, converterClass, refusal }: Known, now: Date): Decision {
-  const name = record.workerType;
+function whileWaiting(seen: Known, now: Date): Decision {
+  const { record } = seen;
   if (record.backlog) return { action: 'rest' };
   if (record.notBefore && now < record.notBefore) return { action: 'rest', until: record.notBefore };
-  if (!converterClass) return tell(record, { reason: 'CLASS_MISSING', message: `There is no ConverterClass ${name}.` });
-  if (converterClass.spec.paused)
-    return tell(record, { reason: 'PAUSED', message: `ConverterClass ${name} is paused.` });
-  if (refusal) return tell(record, { reason: 'JOB_REFUSED', message: refusal });
   const tellAt = plusSeconds(record.queuedAt, WORTH_TELLING_SECONDS);
-  if (now < tellAt) return { action: 'rest', until: tellAt, isQuiet: true };
-  return tell(record, { reason: 'NO_FREE_SLOT', message: `Every slot of ConverterClass ${name} is taken.` });
+  const obstacle = obstacleOf(seen);
+  const isBrief = now < tellAt && obstacle.reason === 'NO_FREE_SLOT' && record.waiting?.reason === obstacle.reason;
+  return isBrief ? { action: 'rest', until: tellAt, isQuiet: true } : tell(record, obstacle);
+}
+
+/** Why admission has passed a conversion over. */
+function obstacleOf({ record: { workerType: name }, converterClass, refusal }: Known): Waiting {
+  if (!converterClass) return { reason: 'CLASS_MISSING', message: `There is no ConverterClass ${name}.` };
+  if (converterClass.spec.paused) return { reason: 'PAUSED', message: `ConverterClass ${name} is paused.` };
+  if (refusal) return { reason: 'JOB_REFUSED', message: refusal };
+  return { reason: 'NO_FREE_SLOT', message: `Every slot of ConverterClass ${name} is taken.` };
 }
 
 function whileStarting({ record, job, listeningSince }: Known, bound: Binding, rules: Rules, now: Date): Decision {

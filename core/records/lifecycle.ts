@@ -25,7 +25,8 @@ type AttemptEvent = { attempt: number } & (
   | { type: 'lose'; reason: string; backoffSeconds: number; log?: string }
 );
 
-export type ConversionEvent = QueueEvent | AttemptEvent | { type: 'note'; resource: Noted } | { type: 'cancel' };
+export type ConversionEvent =
+  QueueEvent | AttemptEvent | { type: 'note'; resource: Noted; waiting: Waiting | undefined } | { type: 'cancel' };
 
 type Change = Partial<ConversionRecord>;
 
@@ -60,7 +61,8 @@ function changeFor(record: ConversionRecord, event: ConversionEvent, now: Date):
   const attempt = runningAttempt(record);
   if (event.type === 'cancel') return { ...end(record, { outcome: 'cancelled' }, now), ...finish('cancelled', now) };
   if (event.type === 'note') {
-    return record.resource?.uid === event.resource.uid ? undefined : { resource: event.resource, backlog: false };
+    const { resource, waiting } = event;
+    return record.resource?.uid === resource.uid ? undefined : { resource, waiting, backlog: false };
   }
   if ('attempt' in event) return attempt?.number === event.attempt ? inAttempt(record, attempt, event, now) : undefined;
   return attempt ? undefined : inQueue(record, event, now);

@@ -73,6 +73,9 @@ export function serviceEnv(stack: Stack, service: Service, settings: Settings): 
     AWS_ACCESS_KEY_ID: accessKeyId,
     AWS_SECRET_ACCESS_KEY: secretAccessKey,
     NODE_ENV: 'production',
+    // As in the Dockerfile, which says why.
+    NODE_OPTIONS: '--max-semi-space-size=4',
+    MALLOC_ARENA_MAX: '2',
     NODE_COMPILE_CACHE: compileCacheOf(stack.home),
   };
 }
