@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Unavailable } from '../core/unavailable.ts';
 
 const SCANNER = 'The malware scanner';
-const PING_INTERVAL_MS = 1500;
-const REPLY_TIMEOUT_MS = 6000;
+const PING_INTERVAL_MS = 1000;
+const REPLY_TIMEOUT_MS = 5000;
 
 export type Verdict =
   { kind: 'clean' } | { kind: 'malware'; signature: string } | { kind: 'unscannable'; limit: string };

@@ -18,7 +18,7 @@ const LONGEST_FREEZE_SECONDS = 20;
 const SEQUENCE_GAP_MS = 8000;
 const TARGETS = [...SERVERS.map(({ name }) => name), 'controller', 'worker', 'worker'];
 
-/** Only lives are shortened, so that all has expired soon after the run. Leases and back-offs are the defaults. */
+/** Lives are shortened, so that all has expired soon after the run. Leases and back-offs are the defaults. */
 const LIFE_SECONDS = 100;
 const settings = {
   uploadAddressSeconds: LIFE_SECONDS,
@@ -28,16 +28,21 @@ const settings = {
   recordRetentionSeconds: LIFE_SECONDS,
   resourceRetentionSeconds: 30,
   sweepIntervalSeconds: 5,
+  // Each account brings each type only now and then.
+  reuseLingerSeconds: 20,
 };
 
-export async function faults({ conversions, faults: count, seed, reuse }) {
-  const classes = { all: { standby: 1, maxConversionsPerJob: reuse ? 20 : 1 } };
+export async function faults({ conversions, faults: count, seed, reuse, minutes }) {
+  const classes = { all: { standby: 1, maxConversionsPerJob: reuse ? 50 : 1 } };
   return onStack(await startStack(undefined, { settings, classes }), (stack, stored) =>
     underTraffic(stack, stored, conversions, async (tally) => {
       const thaws = [];
+      if (minutes) setTimeout(() => (tally.wanted = tally.begun), minutes * 60_000).unref();
       for (const [index, fault] of planFaults(count, seed).entries()) {
         // Paced by the work and not by the clock, so that a fast machine meets as many.
-        while (tally.ended < ((index + 0.5) * Math.max(conversions - IN_FLIGHT, 0)) / count) await sleep(50);
+        const due = ((index + 0.5) * Math.max(conversions - IN_FLIGHT, 0)) / count;
+        while (tally.ended < due && tally.wanted === conversions) await sleep(50);
+        if (tally.wanted < conversions) break;
         const pid = await until(() => pidOf(stack, stored, fault.target), { what: `a process of ${fault.target}` });
         const what = fault.seconds ? `freeze ${fault.target} for ${fault.seconds} s` : `kill ${fault.target}`;
         console.log(`  ${new Date().toISOString()} after ${tally.ended}: ${what}`);
@@ -45,6 +50,7 @@ export async function faults({ conversions, faults: count, seed, reuse }) {
         thaws.push(sleep(fault.seconds * 1000).then(() => fault.seconds && signal(pid, 'SIGCONT')));
       }
       await Promise.all(thaws);
+      console.log(`  ${thaws.length} faults`);
     }),
   );
 }
