@@ -43,6 +43,11 @@ spec:
             {{- toYaml . | nindent 12 }}
             {{- end }}
           # Both paths speak of this process alone. An outage of MongoDB or the store restarts nothing.
+          startupProbe:
+            httpGet: { path: /healthz, port: {{ .probePort }} }
+            periodSeconds: 2
+            timeoutSeconds: 5
+            failureThreshold: 300
           readinessProbe:
             httpGet: { path: /readyz, port: {{ .probePort }} }
             periodSeconds: 2
