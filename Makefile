@@ -5,7 +5,7 @@ tools = prefix=$$(cli/toolchain.sh) && export PATH="$$prefix/bin:$(CURDIR)/node_
 # TypeScript 7 checks the types. Version 5 is installed beside it for the code generators, which need its API.
 tsc = node node_modules/typescript-native/bin/tsc
 
-.PHONY: help up down lint format test soak chart images e2e
+.PHONY: help up down lint format test generate bench soak images e2e
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -36,11 +36,9 @@ soak: node_modules/.package-lock.json ## Convert through faults; SOAK=--help lis
 generate: node_modules/.package-lock.json ## Rewrite every file that is generated from another
 	@$(tools) node scripts/generate.ts
 
-bench: node_modules/.package-lock.json ## Time Remold beside the bare engines; takes PARTS
-	@$(tools) node test/bench/main.ts $(PARTS)
-
-chart: node_modules/.package-lock.json ## Generate the chart's CRDs, settings, schema and reference
-	@$(tools) node scripts/chart/generate.ts
+bench: node_modules/.package-lock.json ## Time Remold beside the bare engines; BENCH=--help lists its parts
+	@$(tools) node scripts/test-packages.ts
+	@$(tools) exec node test/bench/main.ts $(BENCH)
 
 images: ## Build the six images; takes REGISTRY, TAG, BASE and PUSH=true
 	@scripts/images/build.sh

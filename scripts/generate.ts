@@ -3,7 +3,9 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import openapiTypes, { astToString } from 'openapi-typescript';
 import { format, resolveConfig } from 'prettier';
+import { chartFiles } from './chart/files.ts';
 import { formatReference } from './format-reference.ts';
+import { graphqlTypes } from './graphql-types.ts';
 import { settingsReference } from './settings-reference.ts';
 
 export const ROOT = join(import.meta.dirname, '..');
@@ -15,6 +17,8 @@ export async function generatedFiles(): Promise<Map<string, string>> {
     ['api/openapi.generated.ts', astToString(await openapiTypes(new URL('../api/openapi.yaml', import.meta.url)))],
     ['docs/formats.md', formatReference()],
     ['docs/settings.md', settingsReference()],
+    ...(await graphqlTypes(ROOT)),
+    ...(await chartFiles(ROOT)),
   ]);
   const style = await resolveConfig(import.meta.filename);
   for (const [filepath, content] of files) {

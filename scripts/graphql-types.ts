@@ -1,17 +1,14 @@
-/** Writes the types of the admin resolvers and of the console's operations. A test checks that they are current. */
-import { readFile, writeFile } from 'node:fs/promises';
+/** The types of the admin resolvers and of the console's operations. */
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codegen } from '@graphql-codegen/core';
 import * as typescript from '@graphql-codegen/typescript';
 import * as operations from '@graphql-codegen/typescript-operations';
 import * as resolvers from '@graphql-codegen/typescript-resolvers';
 import { type DocumentNode, Kind, parse } from 'graphql';
-import { format, resolveConfig } from 'prettier';
 
 type CodegenPlugin = Parameters<typeof codegen>[0]['pluginMap'][string];
 
-const ROOT = join(import.meta.dirname, '..');
-const HEADER = '// Written by `node scripts/graphql-types.ts`. Do not edit.\n';
 const RECORDS = '../../core/records/types.ts';
 
 const common = { useTypeImports: true, enumsAsTypes: true, disableDescriptions: true, skipTypename: true };
@@ -71,24 +68,16 @@ function operationIndex({ definitions }: DocumentNode): string {
   return `\nexport interface Operations {\n${entries.join('\n')}\n}`;
 }
 
-/** What each file must hold, by its path in the project. */
-export async function generatedFiles(): Promise<Map<string, string>> {
-  const schema = parse(await readFile(join(ROOT, 'api/admin/schema.graphql'), 'utf8'));
-  const used = parse(await readFile(join(ROOT, 'api/console/operations.graphql'), 'utf8'));
+export async function graphqlTypes(root: string): Promise<Map<string, string>> {
+  const schema = parse(await readFile(join(root, 'api/admin/schema.graphql'), 'utf8'));
+  const used = parse(await readFile(join(root, 'api/console/operations.graphql'), 'utf8'));
   const serverTypes = await generate(schema, [
     [typescript, { ...server, enumValues: storedSpellings(schema) }],
     [resolvers, server],
   ]);
   const browserTypes = await generate(schema, [[operations, browser]], used);
-  const files = new Map([
+  return new Map([
     ['api/admin/schema.generated.ts', serverTypes],
     ['api/console/operations.generated.ts', browserTypes + operationIndex(used)],
   ]);
-  const style = await resolveConfig(import.meta.filename);
-  for (const [filepath, code] of files) files.set(filepath, await format(HEADER + code, { ...style, filepath }));
-  return files;
-}
-
-if (import.meta.main) {
-  for (const [path, content] of await generatedFiles()) await writeFile(join(ROOT, path), content);
 }

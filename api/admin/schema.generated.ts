@@ -1,4 +1,4 @@
-// Written by `node scripts/graphql-types.ts`. Do not edit.
+// Written by `make generate`. Do not edit.
 import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } from 'graphql';
 import type {
   Account as AccountModel,

@@ -4,15 +4,10 @@ import t from 'tap';
 import { WORKER_TYPES } from '../../core/catalog/types.ts';
 import { STATUSES, WAITING_REASONS } from '../../core/records/types.ts';
 import { ERROR_CODES } from '../../core/worker-protocol.ts';
-import { generatedFiles } from '../../scripts/graphql-types.ts';
 
 const read = (path) => readFile(new URL(`../../${path}`, import.meta.url), 'utf8');
 const source = await read('api/admin/schema.graphql');
 const schema = buildSchema(source);
-
-t.test('the generated types are current (if not, run `node scripts/graphql-types.ts`)', async (t) => {
-  for (const [path, content] of await generatedFiles()) t.equal(await read(path), content, path);
-});
 
 t.test('every type, field and value is documented', async (t) => {
   const bare = [];

@@ -1,4 +1,4 @@
-// Written by `node scripts/graphql-types.ts`. Do not edit.
+// Written by `make generate`. Do not edit.
 /** Internal type. DO NOT USE DIRECTLY. */
 type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
 /** Internal type. DO NOT USE DIRECTLY. */

@@ -1,4 +1,4 @@
-# `make chart` makes values.schema.json and docs/chart-values.md from this file, and `settings` from core/settings.ts.
+# `make generate` makes values.schema.json and docs/chart-values.md from this file, and `settings` from core/settings.ts.
 
 # Remold's own six images.
 image:

@@ -5,7 +5,7 @@ import { leavesOf, type Value } from './values.ts';
 
 const INTRODUCTION = `# Chart values
 
-<!-- \`make chart\` makes this page from charts/remold/values.yaml. -->
+<!-- \`make generate\` makes this page from charts/remold/values.yaml. -->
 
 Every value of \`charts/remold\`, with its default. A value that is misspelt or out of range is refused by name.
 [Production](production.md) shows them in use.`;

@@ -4,14 +4,9 @@ import { execa } from 'execa';
 import t from 'tap';
 import { parse } from 'yaml';
 import { RUNTIME_PACKAGES } from '../../cli/stack/packages.ts';
-import { generatedFiles } from '../../scripts/chart/generate.ts';
 import { ROOT } from './render.ts';
 
 const read = (path) => readFile(join(ROOT, path), 'utf8');
-
-t.test('the generated files are current (if not, run `make chart`)', async (t) => {
-  for (const [path, content] of await generatedFiles()) t.equal(await read(path), content, path);
-});
 
 t.test('the chart names the images of this version', async (t) => {
   t.equal(parse(await read('charts/remold/Chart.yaml')).appVersion, JSON.parse(await read('package.json')).version);
