@@ -1,0 +1,120 @@
+/** Remold and the bare engine take turns on the same input. The first round of each warms up, and is not counted. */
+import { randomBytes } from 'node:crypto';
+import { readFile, writeFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { changeClass } from '../support/classes.ts';
+import { podProcesses, readyStandby } from '../support/workers.ts';
+import { calm, median, megabytesOf, time } from './measure.ts';
+
+const BULKS = [
+  { of: 'thumbnail', name: '100 small PNGs', count: 100, atOnce: 4, most: 2.5 },
+  { of: 'letter', name: '20 DOCX', count: 20, atOnce: 1, most: 0.25 },
+];
+
+/** clamd skips a file that it has found clean before. Every format here ignores a few bytes after its end. */
+function unseen(bytes, path) {
+  const copy = Buffer.from(bytes);
+  // A zip must end in its directory, so there a local header's time changes instead.
+  if (path.endsWith('.docx')) randomBytes(4).copy(copy, 10);
+  return path.endsWith('.docx') ? copy : Buffer.concat([copy, Buffer.from(`\n%${randomBytes(7).toString('hex')}`)]);
+}
+
+async function check({ folder }, work, output) {
+  const path = join(folder, `output.${work.target}`);
+  await writeFile(path, output);
+  await work.check(path);
+}
+
+async function withClass({ stack }, type, spec, work) {
+  await changeClass(stack, type, spec);
+  await work();
+  await changeClass(stack, type, { standby: 0, maxConversionsPerJob: 1 });
+}
+
+async function ready({ stack }, type, standby) {
+  const seen = [];
+  while (seen.length < standby) seen.push((await readyStandby(stack, type, seen)).name);
+  await calm();
+}
+
+export async function single(bench, standby) {
+  for (const [key, work] of Object.entries(bench.work).filter(([name]) => bench.wants(name))) {
+    const path = await bench.inputOf(key);
+    const bytes = await readFile(path);
+    const [ours, theirs] = [[], []];
+    await withClass(bench, work.type, { standby }, async () => {
+      for (let round = 0; round <= (standby ? work.rounds : Math.min(work.rounds, 3)); round += 1) {
+        await ready(bench, work.type, standby);
+        ours.push(await bench.steps.convert(work, path, unseen(bytes, path)));
+        await ready(bench, work.type, standby);
+        theirs.push(await time(() => work.bare(path)));
+      }
+    });
+    await check(bench, work, ours.shift().output);
+    bench.report.ratio(
+      `${work.name}, standby ${standby}`,
+      ours.map(({ ms }) => ms),
+      theirs.slice(1),
+      standby ? work.most : undefined,
+    );
+    const laps = Object.keys(ours[0].laps).map(
+      (step) => `${step} ${Math.round(median(ours.map((run) => run.laps[step])))}`,
+    );
+    console.log(`    ms: ${laps.join(', ')}`);
+  }
+}
+
+export async function bulks(bench, reuse) {
+  for (const { of, name, count, atOnce, most } of BULKS.filter((bulk) => bench.wants(bulk.of))) {
+    const [work, path] = [bench.work[of], await bench.inputOf(of)];
+    const bytes = await readFile(path);
+    const files = await pLimit(4).map(Array(count).fill(path), () => bench.steps.upload(path, bytes));
+    const slots = availableParallelism();
+    const [ours, theirs] = [[], []];
+    let snapshots;
+    await work.bare(path);
+    await withClass(
+      bench,
+      work.type,
+      { standby: slots, maxConcurrent: slots, maxConversionsPerJob: reuse ? 100 : 1 },
+      async () => {
+        for (let round = 0; round < (reuse ? 3 : 1); round += 1) {
+          await ready(bench, work.type, slots);
+          ours.push(await time(async () => (snapshots = await bench.steps.bulk(work, files))));
+          await ready(bench, work.type, slots);
+          theirs.push(await time(() => pLimit(atOnce).map(files, () => work.bare(path))));
+        }
+      },
+    );
+    await check(bench, work, await bench.steps.download(snapshots.at(-1)));
+    bench.report.ratio(
+      `A bulk of ${name}, ${reuse ? 'with' : 'without'} reuse`,
+      ours,
+      theirs,
+      reuse ? most : undefined,
+    );
+  }
+}
+
+/** The resident memory of a worker and its engine's processes together, sampled every 50 ms. */
+export async function memory(bench) {
+  for (const [key, work] of Object.entries(bench.work).filter(([name]) => bench.wants(name))) {
+    const peaks = [];
+    for (const path of [await bench.inputOf(key), await work.make(10)]) {
+      await calm();
+      let peak = 0;
+      const resident = () => podProcesses(bench.stack).reduce((sum, { pid }) => sum + megabytesOf(pid, 'VmRSS'), 0);
+      const sampler = setInterval(() => (peak = Math.max(peak, resident())), 50);
+      await bench.steps.convert(work, path, await readFile(path)).finally(() => clearInterval(sampler));
+      peaks.push(Math.round(peak));
+    }
+    bench.report.figure(
+      `${work.name}, memory at ten times the size`,
+      peaks[1] / peaks[0],
+      undefined,
+      `${peaks[1]} beside ${peaks[0]} MB`,
+    );
+  }
+}
