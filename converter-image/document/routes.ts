@@ -13,6 +13,7 @@ import { isOfficeFormat, type OfficeFile, saveAs } from './office-formats.ts';
 import type { Office } from './office.ts';
 import { checkPackage } from './package-limits.ts';
 import { pandoc, type PandocFile } from './pandoc.ts';
+import { isOddlySpelt, respellParts } from './part-names.ts';
 import { toFlatSheet, toWebPage } from './table-markup.ts';
 import { readText } from './text.ts';
 
@@ -29,10 +30,10 @@ export async function convertDocument(office: Office, task: Task, target: Format
   if (source === 'csv' || source === 'tsv') return fromDelimited(route);
   if (source === 'txt' || source === 'md') return fromText(route, source);
   if (source === 'html') return fromHtml(route);
-  await checkPackage(task);
+  const parts = await checkPackage(task);
   task.progress(0);
   if (!isOfficeFormat(source)) return throughPandoc(route, { path: await repackBook(task), format: 'epub' });
-  return throughOffice(route, { path: input, format: source });
+  return throughOffice(route, { path: parts.some(isOddlySpelt) ? await respellParts(task) : input, format: source });
 }
 
 async function fromDelimited({ office, task, target }: Route): Promise<string> {

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import iconv from 'iconv-lite';
 import t from 'tap';
-import { picture, sheetXml, useAuthor } from '../../test/support/document-files.ts';
-import { entryOf, insidesOf, pagesOf, picturesIn, textOf } from '../../test/support/document-judges.ts';
+import { picture, sheetXml, useAuthor, zipOf } from '../../test/support/document-files.ts';
+import { entriesOf, entryOf, insidesOf, pagesOf, picturesIn, textOf } from '../../test/support/document-judges.ts';
 import { sample, useEngine } from '../../test/support/engine.ts';
 import { startEngine } from './index.ts';
 
@@ -106,6 +106,16 @@ t.test('a protected workbook needs its input_password, and a truncated one is in
     for (const bad of [whole.subarray(0, whole.length * 0.6), Buffer.from('Only some words')]) {
       await t.rejects(convert(bad, source, 'csv'), { code: 'invalid_input' }, source);
     }
+  }
+});
+
+t.test('parts that an exporter spelt with backslashes or in another case are found', async (t) => {
+  const xlsx = await convert(Buffer.from('Name,Café\n'), 'csv', 'xlsx');
+  const parts = entriesOf(xlsx).map((name) => [name, entryOf(xlsx, name.replace('[', '[[]')).toString()]);
+  const spellings = [(name) => name.replace('shared', 'Shared'), (name) => name.toLowerCase().replaceAll('/', '\\')];
+  for (const spell of spellings) {
+    const input = await zipOf(Object.fromEntries(parts.map(([name, xml]) => [spell(name), xml])));
+    t.equal(await read(convert(input, 'xlsx', 'csv')), 'Name,Café\n');
   }
 });
 

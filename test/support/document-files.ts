@@ -38,7 +38,7 @@ export function picture(format = 'png', width = 30, height = 20) {
     .toBuffer();
 }
 
-async function zipOf(files) {
+export async function zipOf(files) {
   const zip = new ZipWriter(new Uint8ArrayWriter(), { level: 0, dataDescriptor: false, extendedTimestamp: false });
   for (const [name, text] of Object.entries(files)) await zip.add(name, new TextReader(text));
   return Buffer.from(await zip.close());

@@ -1,6 +1,7 @@
 """Rewrites a docx that LibreOffice saved, so that Pandoc finds all of its text.
 
-Pandoc reads only the body and the notes. Headers, footers, text boxes and diagrams are moved into the body.
+Pandoc reads only the body and the notes. Headers, footers, text boxes and diagrams are moved into the body,
+and the answers of a form become text.
 """
 
 import io
@@ -13,6 +14,7 @@ W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
+CHART = "{http://schemas.openxmlformats.org/drawingml/2006/chart}chart"
 DOCUMENT = "word/document.xml"
 
 
@@ -37,6 +39,7 @@ def flatten(path):
     body = document.find(W + "body")
     body[:0] = margins(parts, "header", relationships)
     body.extend(margins(parts, "footer", relationships))
+    spell_out_answers(body)
     lift_boxes(body, parts, {entry.get("Id"): entry.get("Target") for entry in relationships})
     parts[DOCUMENT] = ElementTree.tostring(document, "utf-8")
     parts[relationships_of(DOCUMENT)] = ElementTree.tostring(relationships, "utf-8")
@@ -70,6 +73,38 @@ def adopt_relationships(root, name, parts, relationships):
             element.set(key, prefix + element.get(key))
 
 
+def spell_out_answers(body):
+    for parent in list(body.iter()):
+        for index, run in reversed(list(enumerate(parent))):
+            form = run.find(f"{W}fldChar/{W}ffData") if run.tag == W + "r" else None
+            if form is not None and (answer := answer_of(form)):
+                parent.insert(index, run_of(answer))
+
+
+def answer_of(form):
+    def value(path, absent):
+        element = form.find(path)
+        return absent if element is None else element.get(W + "val", "1")
+
+    if form.find(W + "checkBox") is not None:
+        checked = value(f"*/{W}checked", value(f"*/{W}default", "0"))
+        return "☒" if checked in ("1", "true", "on") else "☐"
+    choices = {str(index): entry.get(W + "val") for index, entry in enumerate(form.iter(W + "listEntry"))}
+    return choices.get(value(f"*/{W}result", "0"))
+
+
+def run_of(text):
+    run = ElementTree.Element(W + "r")
+    ElementTree.SubElement(run, W + "t").text = text
+    return run
+
+
+def paragraph_of(text):
+    paragraph = ElementTree.Element(W + "p")
+    paragraph.append(run_of(text))
+    return paragraph
+
+
 def lift_boxes(container, parts, targets):
     """Puts what a box holds after the paragraph that it is anchored to."""
     children = []
@@ -85,7 +120,7 @@ def lift_boxes(container, parts, targets):
 def take_boxes(element, parts, targets):
     blocks = []
     for child in list(element):
-        if child.tag == MC + "Fallback":
+        if child.tag == MC + "Fallback" or has_its_picture(child):
             element.remove(child)
         elif child.tag == W + "txbxContent":
             lift_boxes(child, parts, targets)
@@ -98,9 +133,12 @@ def take_boxes(element, parts, targets):
     return blocks
 
 
+def has_its_picture(element):
+    """`draw_objects` has put one before each chart and embedded object."""
+    if element.tag == W + "drawing":
+        return element.find(f"*/{A}graphic/{A}graphicData/{CHART}") is not None
+    return element.tag == W + "object"
+
+
 def diagram_text(xml):
-    for line in parse(xml).iter(A + "p"):
-        paragraph = ElementTree.Element(W + "p")
-        text = ElementTree.SubElement(ElementTree.SubElement(paragraph, W + "r"), W + "t")
-        text.text = "".join(run.text or "" for run in line.iter(A + "t"))
-        yield paragraph
+    return [paragraph_of("".join(run.text or "" for run in line.iter(A + "t"))) for line in parse(xml).iter(A + "p")]

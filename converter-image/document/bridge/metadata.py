@@ -5,13 +5,15 @@ import json
 
 from com.sun.star.beans.PropertyAttribute import REMOVABLE
 
-from office import properties
+from office import if_possible, properties
 
 
 def settle(office, document, preserve):
     anonymise_comments_and_changes(office, not preserve)
     if preserve:
         return
+    if document.supportsService("com.sun.star.presentation.PresentationDocument"):
+        anonymise_slide_comments(document)
     about = document.DocumentProperties
     about.resetUserData("")
     for name in ["Title", "Subject", "Description", "TemplateName", "TemplateURL"]:
@@ -21,6 +23,16 @@ def settle(office, document, preserve):
     for entry in custom.PropertySetInfo.Properties:
         if entry.Attributes & REMOVABLE:
             custom.removeProperty(entry.Name)
+
+
+@if_possible
+def anonymise_slide_comments(document):
+    """LibreOffice's own setting does not reach a pptx."""
+    for slide in document.DrawPages:
+        comments = slide.createAnnotationEnumeration()
+        while comments.hasMoreElements():
+            comment = comments.nextElement()
+            comment.Author, comment.Initials = "Author", "A"
 
 
 def write_down(document, path):

@@ -62,7 +62,10 @@ def spell_out_heading_numbers(document):
 
 @if_possible
 def draw_objects(office, document, directory):
-    """Charts, embedded sheets and Windows metafiles become PNG, which browsers and readers can show."""
+    """Charts, embedded sheets and Windows metafiles become PNG, which browsers and readers can show.
+
+    The objects stay until `flatten`: with a picture in an object's place, LibreOffice fails to save the docx.
+    """
     provider = office.create("com.sun.star.graphic.GraphicProvider")
     url = (directory / "drawn.png").as_uri()
 
@@ -81,4 +84,3 @@ def draw_objects(office, document, directory):
             image.Graphic = as_png(embedded.ReplacementGraphic)
             image.Size = embedded.Size
             embedded.Anchor.Text.insertTextContent(embedded.Anchor.Start, image, False)
-            embedded.dispose()

@@ -63,9 +63,14 @@ local function as_paragraphs(div)
   return div.content:map(function(block) return block.t == 'Plain' and pandoc.Para(block.content) or block end)
 end
 
+-- Writers make room with empty lines in a heading's style.
+local function unless_empty(heading)
+  if #heading.content == 0 then return {} end
+end
+
 local FILTERS = {
   txt = { Table = table_as_lines, Div = as_paragraphs, SmallCaps = content, Strikeout = content },
-  md = { Table = with_header, Div = as_paragraphs, Span = content, Image = bare, Link = bare },
+  md = { Header = unless_empty, Table = with_header, Div = as_paragraphs, Span = content, Image = bare, Link = bare },
   docx = { Table = with_widths },
 }
 

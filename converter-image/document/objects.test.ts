@@ -1,0 +1,46 @@
+import t from 'tap';
+import { docxOf, slideXml, useAuthor } from '../../test/support/document-files.ts';
+import { insidesOf, picturesIn, textOf } from '../../test/support/document-judges.ts';
+import { useEngine } from '../../test/support/engine.ts';
+import { startEngine } from './index.ts';
+
+const { convert } = await useEngine(t, startEngine);
+const save = await useAuthor(t);
+
+t.test('a chart in a docx becomes one picture', async (t) => {
+  const chart = `<office:document office:mimetype="application/vnd.oasis.opendocument.chart" office:version="1.3"
+xmlns:chart="urn:oasis:names:tc:opendocument:xmlns:chart:1.0"><office:body><office:chart>
+<chart:chart chart:class="chart:bar" svg:width="4cm" svg:height="3cm"><chart:plot-area/></chart:chart>
+</office:chart></office:body></office:document>`;
+  const input = await save(
+    'docx',
+    `<text:p>Sales<draw:frame text:anchor-type="as-char" svg:width="4cm" svg:height="3cm">
+<draw:object>${chart}</draw:object></draw:frame></text:p>`,
+  );
+  t.ok(input.includes('word/charts/'));
+  const output = await convert(input, 'docx', 'md');
+  t.equal(picturesIn(output), 1);
+  t.match(textOf(output), /^Sales ?!\[[^\]]*\]\([^)]*\)$/);
+});
+
+t.test("a form's check boxes and choices become text", async (t) => {
+  const field = (label, code, data) => `<w:p><w:r><w:t>${label}:</w:t></w:r>
+<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:name w:val="${label}"/>${data}</w:ffData></w:fldChar></w:r>
+<w:r><w:instrText>${code}</w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r></w:p>`;
+  const choices = '<w:result w:val="1"/><w:listEntry w:val="Small"/><w:listEntry w:val="Large"/>';
+  const input = await docxOf(
+    field('Milk', 'FORMCHECKBOX', '<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>') +
+      field('Sugar', 'FORMCHECKBOX', '<w:checkBox><w:default w:val="0"/></w:checkBox>') +
+      field('Size', 'FORMDROPDOWN', `<w:ddList>${choices}</w:ddList>`),
+  );
+  t.equal(textOf(await convert(input, 'docx', 'txt')), 'Milk:☒ Sugar:☐ Size:Large');
+});
+
+t.test("a slide's comment loses its author, unless metadata is preserved", async (t) => {
+  const comment = `<officeooo:annotation xmlns:officeooo="http://openoffice.org/2009/office">
+<dc:creator>Ann Author</dc:creator><dc:date>2020-01-01T00:00:00</dc:date><text:p>Reword</text:p></officeooo:annotation>`;
+  const input = await save('pptx', slideXml('Title').replace('</draw:page>', `${comment}</draw:page>`));
+  const to = async (more) => insidesOf(await convert(input, 'pptx', 'pptx', more));
+  t.same((await to()).match(/Ann Author|Reword/g), ['Reword']);
+  t.match(await to({ preserveMetadata: true }), 'Ann Author');
+});
