@@ -39,7 +39,7 @@ CMD ["remold-worker", "video"]
 # The fonts are for text in SVG.
 FROM ffmpeg AS image
 RUN install-packages fontconfig fonts-crosextra-caladea fonts-crosextra-carlito fonts-dejavu-core fonts-liberation2 \
-  fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core libimage-exiftool-perl
+  fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core libimage-exiftool-perl libtiff-tools
 USER 1000:1000
 CMD ["remold-worker", "image"]
 COPY --from=sources /gathered/image ./
@@ -56,7 +56,7 @@ COPY --from=sources /gathered/document ./
 RUN node compile.js
 
 FROM base AS archive
-RUN install-packages 7zip libarchive-tools
+RUN install-packages 7zip libarchive-tools unar
 USER 1000:1000
 CMD ["remold-worker", "archive"]
 COPY --from=sources /gathered/archive ./

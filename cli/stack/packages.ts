@@ -10,6 +10,7 @@ export type Packages = Record<string, Evidence>;
 export const RUNTIME_PACKAGES: Packages = {
   ffmpeg: { program: 'ffmpeg' },
   'libimage-exiftool-perl': { program: 'exiftool' },
+  'libtiff-tools': { program: 'tiffcp' },
   'libreoffice-writer-nogui': { officePart: 'writer' },
   'libreoffice-calc-nogui': { officePart: 'calc' },
   'libreoffice-impress-nogui': { officePart: 'impress' },
@@ -22,6 +23,7 @@ export const RUNTIME_PACKAGES: Packages = {
   qpdf: { program: 'qpdf' },
   '7zip': { program: '7zz' },
   'libarchive-tools': { program: 'bsdtar' },
+  unar: { program: 'unar' },
   'clamav-daemon': { program: 'clamd' },
   'clamav-freshclam': { program: 'freshclam' },
   'fonts-noto-core': { font: 'Noto Sans' },

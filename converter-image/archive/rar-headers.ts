@@ -3,8 +3,10 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { ConversionFailure, type Task } from '../engine.ts';
 import { checkEntryCount, checkUnpackedSize, Damaged, partOfSet } from './failures.ts';
 
-const RAR4 = 'Rar!\x1a\x07\x00';
+export const RAR4 = 'Rar!\x1a\x07\x00';
 const RAR5 = 'Rar!\x1a\x07\x01\x00';
+/** Flags of a RAR 4 file's header. */
+export const [SOLID, WIDE_SIZES] = [0x10, 0x100];
 const MAX_HEADER_BYTES = 2 ** 21;
 
 export interface RarFile {
@@ -13,6 +15,8 @@ export interface RarFile {
   crc?: number;
   /** The name of an identical file, which RAR 5 stores only once. */
   copyOf?: string;
+  /** Only in RAR 4. A solid file is compressed as a continuation of the one before. */
+  v4?: { headerOffset: number; headerSize: number; solid: boolean };
 }
 
 interface Block {
@@ -44,7 +48,7 @@ export async function inspectRar(task: Task): Promise<RarFile[]> {
   return files;
 }
 
-async function readAt(input: FileHandle, position: number, length: number): Promise<Buffer> {
+export async function readAt(input: FileHandle, position: number, length: number): Promise<Buffer> {
   const { buffer, bytesRead } = await input.read(Buffer.alloc(length), { position });
   return buffer.subarray(0, bytesRead);
 }
@@ -59,15 +63,12 @@ async function readBlock4(input: FileHandle, offset: number): Promise<Block> {
     return { length: headerSize + (flags & 0x8000 ? header.readUInt32LE(7) : 0), last: type === 0x7b };
   }
   const wide = (low: number, high: number): number =>
-    header.readUInt32LE(low) + (flags & 0x100 ? header.readUInt32LE(high) * 2 ** 32 : 0);
+    header.readUInt32LE(low) + (flags & WIDE_SIZES ? header.readUInt32LE(high) * 2 ** 32 : 0);
   const length = headerSize + wide(7, 32);
   if (type === 0x7a) return { length };
   if (flags & 0x04) throw encrypted();
-  if (flags & 0x10) {
-    const message = 'Solid archives in the RAR 4 format cannot be read. Pack the files as RAR 5, 7z or zip.';
-    throw new ConversionFailure('invalid_input', message);
-  }
-  return { length, file: { size: wide(11, 36), crc: header.readUInt32LE(16) } };
+  const v4 = { headerOffset: offset, headerSize, solid: (flags & SOLID) !== 0 };
+  return { length, file: { size: wide(11, 36), crc: header.readUInt32LE(16), v4 } };
 }
 
 async function readBlock5(input: FileHandle, offset: number): Promise<Block> {

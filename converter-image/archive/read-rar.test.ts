@@ -28,9 +28,31 @@ t.test('an encrypted rar is invalid, and says why', async (t) => {
   for (const input of inputs) await t.rejects(convert(input, 'rar', 'zip'), refusal(/encrypted/));
 });
 
-t.test('a volume and a solid RAR 4 say why they cannot be read', async (t) => {
+t.test('a volume says why it cannot be read', async (t) => {
   await t.rejects(convert(buildRar4([{ name: 'a' }], 0x01), 'rar', 'zip'), refusal(/split/));
-  await t.rejects(convert(buildRar4([{ name: 'a' }, { name: 'b', flags: 0x10 }]), 'rar', 'zip'), refusal(/Solid/));
+});
+
+/** Compresses a file of a solid RAR 4 with codes of 9 bits. Only the first brings the table that the others use. */
+function compress(text, { first = false } = {}) {
+  const bits = (value, width) => value.toString(2).padStart(width, '0');
+  const table = `00${bits(5, 4).repeat(20)}${bits(9, 5).repeat(404)}`;
+  const symbols = [...Buffer.from(text), 256].map((symbol) => bits(symbol, 9));
+  const bytes = `${first ? table : ''}${symbols.join('')}00`.match(/.{1,8}/g);
+  return Buffer.from(bytes.map((byte) => Number.parseInt(byte.padEnd(8, '0'), 2)));
+}
+
+t.test('a solid RAR 4 gives its files, under safe names and true to their checksums', async (t) => {
+  const solidRar = (packed) =>
+    buildRar4(
+      [
+        { name: 'docs\\a', text: 'alpha', packed: compress('alpha', { first: true }) },
+        { name: '..\\b', text: 'beta', packed, flags: 0x10 },
+      ],
+      0x08,
+    );
+  t.strictSame(contentsOf(await convert(solidRar(compress('beta')), 'rar', 'tar')), { 'docs/a': 'alpha', b: 'beta' });
+  for (const wrong of ['zeta', 'be'])
+    await t.rejects(convert(solidRar(compress(wrong)), 'rar', 'tar'), refusal(/damaged/));
 });
 
 t.test('identical files that RAR 5 stored once all get their content', async (t) => {

@@ -1,10 +1,12 @@
 import { closeSync, createReadStream, ftruncateSync, mkdirSync, openSync, writeSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Task } from '../engine.ts';
 import { isZeros } from './byte-reader.ts';
 import type { Content } from './entry.ts';
 import { checkUnpackedSize } from './failures.ts';
 
+const FOLDER = 'contents';
 const SMALL_FILE_BYTES = 65_536;
 const MEMORY_BYTES = 32e6;
 
@@ -15,7 +17,7 @@ export interface Store {
 
 /** Holds unpacked contents under numbers, so that no name from an archive reaches the disk before it is made safe. */
 export function openStore(task: Task): Store {
-  const directory = join(task.directory, 'contents');
+  const directory = join(task.directory, FOLDER);
   mkdirSync(directory);
   let [files, total, inMemory] = [0, 0, 0];
 
@@ -53,6 +55,10 @@ export function openStore(task: Task): Store {
       return content;
     },
   };
+}
+
+export function discardStore(task: Task): Promise<void> {
+  return rm(join(task.directory, FOLDER), { recursive: true, force: true });
 }
 
 function writeAt(descriptor: number, data: Buffer, position: number): void {

@@ -64,17 +64,17 @@ export function buildTar(entries) {
   return Buffer.concat([...members, Buffer.alloc(1024)]);
 }
 
-/** Stored files in the RAR 4 format. `flags` go into the headers as they are. */
+/** Files in the RAR 4 format, stored unless `packed` gives their data. `flags` go into the headers as they are. */
 export function buildRar4(entries, flags = 0) {
   function block(type, blockFlags, body) {
     const header = Buffer.concat([numbers([1, type], [2, blockFlags], [2, 7 + body.length]), body]);
     return Buffer.concat([numbers([2, crc32(header) & 0xffff]), header]);
   }
-  const files = entries.flatMap(({ name, text = '', flags = 0 }) => {
+  const files = entries.flatMap(({ name, text = '', flags = 0, packed }) => {
     const [path, data] = [Buffer.from(name), Buffer.from(text)];
-    const sizes = numbers([4, data.length], [4, data.length], [1, 2], [4, crc32(data)], [4, 0x5021_0000]);
-    const method = numbers([1, 20], [1, 0x30], [2, path.length], [4, 0x20]);
-    return [block(0x74, 0x8000 | flags, Buffer.concat([sizes, method, path])), data];
+    const sizes = numbers([4, (packed ?? data).length], [4, data.length], [1, 2], [4, crc32(data)], [4, 0x5021_0000]);
+    const method = numbers([1, packed ? 29 : 20], [1, packed ? 0x33 : 0x30], [2, path.length], [4, 0x20]);
+    return [block(0x74, 0x8000 | flags, Buffer.concat([sizes, method, path])), packed ?? data];
   });
   const end = block(0x7b, 0, Buffer.alloc(0));
   return Buffer.concat([Buffer.from('Rar!\x1a\x07\0'), block(0x73, flags, Buffer.alloc(6)), ...files, end]);

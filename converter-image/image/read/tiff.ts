@@ -1,22 +1,29 @@
 import { join } from 'node:path';
 import { ConversionFailure, type Task } from '../../engine.ts';
+import { run } from '../../run.ts';
+import { damaged } from '../failures.ts';
 import { withBytes } from '../formats/bytes.ts';
 import { type Directory, readDirectories, TAG } from '../formats/tiff.ts';
 import { admit, pixelsOf } from '../limits.ts';
 import { describe, type Picture, type Stills } from '../picture.ts';
 import { holdsPages } from '../settings.ts';
 
-const WANTED = [TAG.subfileType, TAG.width, TAG.height, TAG.xResolution, TAG.yResolution];
+const CODING = [TAG.compression, TAG.planes, TAG.tileWidth];
+const WANTED = [TAG.subfileType, TAG.width, TAG.height, TAG.xResolution, TAG.yResolution, ...CODING];
+/** Compressions that sharp lacks. Many scanners write the old kind of JPEG. */
+const [OLD_JPEG, JBIG, LZMA, ZSTD] = [6, 34_661, 34_925, 50_000];
+const SEPARATE_PLANES = 2;
 /** The flags of a directory that is a thumbnail or a mask of a page, and not a page. */
 const NOT_A_PAGE = 0b101;
 
 export async function read(task: Task): Promise<Stills> {
   const { pages: count = 1 } = (await describe(task.input)).header;
   const directories = withBytes(task.input, (bytes) => readDirectories(bytes, WANTED).take(count).toArray());
+  const input = await makeReadable(task, directories);
   const all = Array.from({ length: count }, (_, index) => index);
   const real = all.filter((index) => (valueOf(directories[index], TAG.subfileType) & NOT_A_PAGE) === 0);
   const [first = 0, ...others] = real.length > 0 ? real : all;
-  const pages: Stills['pages'] = [await describePage(task.input, first, directories[first])];
+  const pages: Stills['pages'] = [await describePage(input, first, directories[first])];
   if (!holdsPages(task.target)) {
     if (others.length > 0) task.log(`${task.target} holds only the first of ${others.length + 1} pages`);
   } else if (others.length >= task.limits.pages) {
@@ -25,23 +32,38 @@ export async function read(task: Task): Promise<Stills> {
   } else {
     for (const index of others) {
       task.signal.throwIfAborted();
-      pages.push(await describePage(task.input, index, directories[index]));
+      pages.push(await describePage(input, index, directories[index]));
     }
   }
-  const stated = real.map((index) => valueOf(directories[index], TAG.width) * valueOf(directories[index], TAG.height));
-  admit(
-    task,
-    Math.max(
-      pixelsOf(pages),
-      stated.reduce((sum, pixels) => sum + pixels, 0),
-    ),
-  );
+  admit(task, Math.max(pixelsOf(pages), statedPixels(real.map((index) => directories[index]))));
   for (const [index, page] of pages.entries()) {
     if (page.model !== 'grey' || page.bitsPerSample < 32) continue;
     const { stretchToGrey } = await import('./measurements.ts');
     pages[index] = await stretchToGrey(page, join(task.directory, `page-${index}.tiff`));
   }
   return { pages };
+}
+
+/** The path of the input, or of an uncompressed copy where sharp cannot read its coding. */
+async function makeReadable(task: Task, directories: Directory[]): Promise<string> {
+  const uses = (compression: number): boolean =>
+    directories.some((page) => valueOf(page, TAG.compression) === compression);
+  const tiledPlanes = directories.some(
+    (page) => page.has(TAG.tileWidth) && valueOf(page, TAG.planes) === SEPARATE_PLANES,
+  );
+  if (!tiledPlanes && ![OLD_JPEG, JBIG, LZMA, ZSTD].some(uses)) return task.input;
+  admit(task, statedPixels(directories));
+  const copy = join(task.directory, 'plain.tiff');
+  // tiffcp keeps depth and profile, but cannot copy subsampled colour.
+  const { exitCode } = await (uses(OLD_JPEG)
+    ? run(task, 'tiff2rgba', ['-n', '-c', 'none', task.input, copy])
+    : run(task, 'tiffcp', ['-s', '-c', 'none', task.input, copy]));
+  if (exitCode !== 0) throw damaged(task);
+  return copy;
+}
+
+function statedPixels(directories: (Directory | undefined)[]): number {
+  return directories.reduce((sum, page) => sum + valueOf(page, TAG.width) * valueOf(page, TAG.height), 0);
 }
 
 function valueOf(directory: Directory | undefined, tag: number): number {
