@@ -77,7 +77,7 @@ controller:
   # How many run. One leads, and all serve workers.
   replicas: 2
   # CPU and memory of a replica.
-  resources: { requests: { cpu: 50m, memory: 256Mi }, limits: { memory: 1Gi } }
+  resources: { requests: { cpu: 100m, memory: 256Mi }, limits: { memory: 1Gi } }
   # How many replicas a node drain may take at once.
   maxUnavailable: 1
   # Annotations of its ServiceAccount, such as a cloud role for the object store.

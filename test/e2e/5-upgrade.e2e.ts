@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import t from 'tap';
 import { newClient } from './client.ts';
@@ -36,6 +37,8 @@ async function convertDuring(work) {
     while (!state.done) {
       ids.push(await client.create(file, SAMPLES.image.target));
       await client.finished(ids.at(-1));
+      // Each one starts a pod. With no pause, they would leave a small node no CPU for the upgrade.
+      await sleep(3000);
     }
   };
   await Promise.all([traffic(), work().finally(() => (state.done = true))]);

@@ -29,7 +29,6 @@ export const imageOf = (type) => `${REGISTRY}/converter-${type}:${TAG}`;
 /** The defaults, but for the images, and for requests that fit two cores. */
 function baseFlags() {
   const servers = ['mongodb', 'valkey', 'seaweedfs', 'clamd'];
-  const small = ['api', 'controller', ...servers, ...TYPES.map((type) => `converters.${type}`)];
   return [
     `image.registry=${REGISTRY}`,
     `image.tag=${TAG}`,
@@ -37,7 +36,7 @@ function baseFlags() {
     'clamd.freshclam.config={PrivateMirror http://127.0.0.1:1}',
     'settings.requestsPerMinute=100000',
     'settings.conversionsPerMinute=100000',
-    ...small.map((name) => `${name}.resources.requests.cpu=50m`),
+    ...TYPES.map((type) => `converters.${type}.resources.requests.cpu=50m`),
     ...(E2E_CLUSTER === 'bare' ? servers.map((name) => `${name}.image=localhost/remold-stand-in/servers:local`) : []),
   ].map((value) => `--set=${value}`);
 }
