@@ -42,8 +42,9 @@ export async function faults({ conversions, faults: count, seed, reuse, minutes 
         // Paced by the work and not by the clock, so that a fast machine meets as many.
         const due = ((index + 0.5) * Math.max(conversions - IN_FLIGHT, 0)) / count;
         while (tally.ended < due && tally.wanted === conversions) await sleep(50);
-        if (tally.wanted < conversions) break;
-        const pid = await until(() => pidOf(stack, stored, fault.target), { what: `a process of ${fault.target}` });
+        const isOver = () => tally.wanted < conversions || tally.ended === conversions;
+        const pid = await until(() => isOver() || pidOf(stack, stored, fault.target), { seconds: 600 });
+        if (pid === true) break;
         const what = fault.seconds ? `freeze ${fault.target} for ${fault.seconds} s` : `kill ${fault.target}`;
         console.log(`  ${new Date().toISOString()} after ${tally.ended}: ${what}`);
         signal(pid, fault.seconds ? 'SIGSTOP' : 'SIGKILL');
@@ -86,7 +87,13 @@ function planFaults(count, seed) {
 async function pidOf(stack, stored, target) {
   if (target !== 'worker') return stack.pid(target);
   const atWork = await stored.records.findOne({ status: { $in: ['scanning', 'processing'] } }, { sort: { _id: -1 } });
-  return atWork && stack.pid(`pods/${atWork.attempts.at(-1).pod.name}`);
+  const pid = atWork && stack.pid(`pods/${atWork.attempts.at(-1).pod.name}`);
+  if (!pid) return undefined;
+  // An attempt is short, so its worker is held still while we make sure that it is not over.
+  signal(pid, 'SIGSTOP');
+  const isAtWork = await stored.records.findOne({ _id: atWork._id, active: true }).catch(() => false);
+  if (!isAtWork) signal(pid, 'SIGCONT');
+  return isAtWork ? pid : undefined;
 }
 
 async function underTraffic(stack, stored, wanted, disturb) {

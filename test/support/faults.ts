@@ -33,7 +33,7 @@ export async function spawnReplica(stack, service, settings = {}) {
   const ports = service === 'api' ? { port, adminPort: otherPort } : { metricsPort: port, gatewayPort: otherPort };
   const own = Object.entries({ ...ports, ...settings }).map(([name, value]) => [variableOf(name), String(value)]);
   const env = { ...stack[`${service}Env`], ...Object.fromEntries(own) };
-  const child = spawn(process.execPath, [sourceOf(`${service}/main`)], { env });
+  const child = spawn(process.execPath, [sourceOf(`${service}/main`)], { env, detached: true });
   let log = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (log += text));
   return {
