@@ -9,6 +9,7 @@ import { pipeline } from 'node:stream/promises';
 import { execa } from 'execa';
 import { newClient } from '../support/client.ts';
 import { startStack } from '../support/stack.ts';
+import { until } from '../support/until.ts';
 import { wavHeader } from './samples.ts';
 import { onStack } from './stage.ts';
 
@@ -50,7 +51,9 @@ async function convertNoise(client, size) {
     assert.equal(response.resume().statusCode, 200);
   });
   const finalize = { storage_key: slot.storage_key, declared_mime: mime };
-  const file = await step('finalize', () => client.send('POST', `/files/${slot.file_id}/finalize`, finalize));
+  // fetch gives up after five minutes. The scan goes on, and a repeat gets its result.
+  const scan = () => client.send('POST', `/files/${slot.file_id}/finalize`, finalize);
+  const file = await step('finalize', () => until(scan, { seconds: 1800, what: 'the scan' }));
   assert.equal(file.status, 201, file.text);
   const id = await client.convert(file.body, { target_format: 'flac', preset: { id: 'standard' } });
   const { status, error_message, attempt_count, output } = await step('convert', () => client.settled(id, 3600));
