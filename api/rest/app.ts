@@ -46,6 +46,8 @@ export async function createPublicApp(services: Services, started: Promise<void>
   return app;
 }
 
+/** As proxies log a call whose client did not wait for the answer. */
+const CLIENT_LEFT = 499;
 const POLL_PATH = /^\/v1\/conversions\/(?!bulk$)[^/]+\/?$/;
 const BAD_ADDRESS = new ApiError('invalid_request', 'The path is not validly percent-encoded.');
 
@@ -69,7 +71,7 @@ async function createRestHandler(
     onClose(() => {
       const operation = wait && labels.operation === 'getConversion' ? 'waitForConversion' : labels.operation;
       const { method } = request;
-      const status = response.statusCode;
+      const status = response.headersSent ? response.statusCode : CLIENT_LEFT;
       const ms = Math.round(stopTimer({ operation, status }) * 1000);
       services.log[method === 'GET' ? 'debug' : 'info']({ requestId, method, path, status, ms }, 'call');
     });
