@@ -45,6 +45,6 @@ export function pastConversion(number, { end, gapMs }) {
 export async function storeHistory(database, from, to, timing) {
   for (let start = from; start < to; start += 2000) {
     const records = Array.from({ length: Math.min(2000, to - start) }, (_, at) => pastConversion(start + at, timing));
-    await database.conversions.insertMany(records, { timeoutMS: 0 });
+    await database.conversions.insertMany(records);
   }
 }
