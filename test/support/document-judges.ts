@@ -31,7 +31,7 @@ export function textOf(path) {
 }
 
 function rawTextOf(path, ending) {
-  const untagged = (markup) => markup.replaceAll(/<\/(\w+:)?(p|td|si)>/g, ' ').replaceAll(/<[^>]*>/g, '');
+  const untagged = (markup) => markup.replaceAll(/<\/(\w+:)?(p|td|si)>|&#9;/g, ' ').replaceAll(/<[^>]*>/g, '');
   if (ending === '.pdf') return tool('pdftotext', '-raw', path, '-');
   if (ending === '.rtf') return tool('pandoc', '--from=rtf', '--to=plain', '--wrap=none', path);
   if (ending in TEXT_PARTS) return untagged(tool('unzip', '-p', path, TEXT_PARTS[ending]));
