@@ -25,9 +25,10 @@ lint: node_modules/.package-lock.json ## Check format, lint rules and types
 format: node_modules/.package-lock.json ## Format every file
 	@$(tools) prettier --write --log-level warn .
 
+# Without TAP_TYPE_STRIP_ONLY, tap loads a TypeScript compiler for each file, which Node has no need of.
 test: lint ## Run the linter and all tests
 	@$(tools) node scripts/test-packages.ts
-	@$(tools) tap
+	@$(tools) TAP_TYPE_STRIP_ONLY=1 tap
 
 soak: node_modules/.package-lock.json ## Convert through faults; SOAK=--help lists the other long runs
 	@$(tools) node scripts/test-packages.ts
