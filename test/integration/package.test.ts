@@ -20,12 +20,14 @@ const installed = join(app, 'node_modules/remold');
 const main = join(installed, 'dist/cli/main.js');
 const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 const env = { REMOLD_HOME: join(scratch, 'home'), HOME: process.env.HOME, XDG_CACHE_HOME: process.env.XDG_CACHE_HOME };
-const node = (...args) => spawnSync(process.execPath, args, { cwd: app, encoding: 'utf8', env: {} });
+// tap adds its loader to every child, and tsc does not start under it.
+const PLAIN_NODE = ['-u', 'NODE_OPTIONS', process.execPath];
+const node = (...args) => spawnSync('env', [...PLAIN_NODE, ...args], { cwd: app, encoding: 'utf8', env: {} });
 
 function install() {
   const source = writeFiles(join(scratch, 'source'), { 'package.json': JSON.stringify({ ...manifest, scripts: {} }) });
   cpSync(join(ROOT, '.gitignore'), join(source, '.gitignore'));
-  execFileSync(process.execPath, [join(ROOT, 'scripts/build.js'), source]);
+  execFileSync('env', [...PLAIN_NODE, join(ROOT, 'scripts/build.js'), source]);
   const tarball = execFileSync('npm', ['pack', '--silent'], { cwd: source, encoding: 'utf8' }).trim();
   mkdirSync(installed, { recursive: true });
   execFileSync('tar', ['xf', join(source, tarball), '--strip-components=1', '-C', installed]);
