@@ -32,11 +32,13 @@ export function readText(head: Buffer): Text | undefined {
   const decoded = marked ? iconv.decode(head, marked) : head.toString('latin1');
   const content = withoutPadding(decoded);
   if (isReadable(content) && (!marked || marked === 'utf-8' || isPlausibleUnicode(content))) {
-    return { content, certain: countStrays(decoded.slice(0, 512)) === 0 };
+    return { content, certain: hasFewStrays(decoded.slice(0, 512), 0) };
   }
   const wide = ['utf-16le', 'utf-16be']
+    // Most binary files show themselves early, which spares decoding all of the head.
+    .filter((encoding) => hasFewStrays(iconv.decode(head.subarray(0, 16_384), encoding), 0))
     .map((encoding) => iconv.decode(head, encoding))
-    .find((text) => /[\n ,]|^[!-~]+$/.test(text) && countStrays(text) === 0 && isPlausibleUnicode(text));
+    .find((text) => hasFewStrays(text, 0) && /[\n ,]|^[!-~]+$/.test(text) && isPlausibleUnicode(text));
   return wide === undefined ? undefined : { content: wide, certain: false };
 }
 
@@ -48,7 +50,7 @@ function withoutPadding(text: string): string {
 }
 
 function isReadable(text: string): boolean {
-  return countStrays(text) <= text.length * MAX_STRAY_SHARE;
+  return hasFewStrays(text, text.length * MAX_STRAY_SHARE);
 }
 
 /** Nearly any bytes decode as UTF-16, but into private and unassigned characters. The last may be cut in half. */
@@ -56,13 +58,13 @@ function isPlausibleUnicode(text: string): boolean {
   return (text.slice(0, -1).match(/[\p{Co}\p{Cn}\p{Cs}]/gu)?.length ?? 0) <= text.length * MAX_STRAY_SHARE;
 }
 
-function countStrays(text: string): number {
+function hasFewStrays(text: string, most: number): boolean {
   let strays = 0;
-  for (let index = 0; index < text.length; index++) {
+  for (let index = 0; index < text.length && strays <= most; index++) {
     const code = text.charCodeAt(index);
     if (code < 32 && !ORDINARY_CONTROLS.has(code)) strays++;
   }
-  return strays;
+  return strays <= most;
 }
 
 export function identifyText(text: string): Fit {
