@@ -1,5 +1,5 @@
 /** One attempt: fetch, convert, store. Whatever happens becomes a result. */
-import { stat } from 'node:fs/promises';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { planConversion, Refusal } from '../core/catalog/plan.ts';
@@ -67,7 +67,7 @@ async function convert(
 
   const { source, target } = pair;
   await engine.convert({ ...context, ...paths, source, target, params, preserveMetadata, limits, threads });
-  const { size } = await stat(paths.output);
+  const { size } = statSync(paths.output);
   if (size === 0) throw new ConversionFailure('invalid_input', 'The file holds nothing to convert.');
   if (size > limits.outputBytes) {
     throw new ConversionFailure(

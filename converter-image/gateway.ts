@@ -14,6 +14,8 @@ import { log } from './log.ts';
 /** Longer than the gateway holds a long poll. */
 const POLL_SILENCE_MS = 35_000;
 const SILENCE_MS = 15_000;
+/** Compiling a schema takes longer than a worker will ever spend parsing with it. */
+const UNCOMPILED = { jitless: true };
 
 /** The attempt is no longer this worker's: it was cancelled, or given up. */
 export class Dismissed extends Error {}
@@ -29,11 +31,11 @@ export class Gateway {
   }
 
   async askForOrders(readiness: Readiness, signal: AbortSignal): Promise<Orders> {
-    return Orders.parse(await this.#insist('/assignment', readiness, signal, POLL_SILENCE_MS));
+    return Orders.parse(await this.#insist('/assignment', readiness, signal, POLL_SILENCE_MS), UNCOMPILED);
   }
 
   async askForOutputAddress(request: OutputRequest, signal: AbortSignal): Promise<OutputAddress> {
-    return OutputAddress.parse(await this.#insist('/output', request, signal));
+    return OutputAddress.parse(await this.#insist('/output', request, signal), UNCOMPILED);
   }
 
   async report(report: Report, signal: AbortSignal): Promise<void> {

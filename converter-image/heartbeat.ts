@@ -2,7 +2,7 @@ import type { Assignment, Progress } from '../core/worker-protocol.ts';
 import { Dismissed, type Gateway } from './gateway.ts';
 
 /** A small file is done by then, and telling of `processing` would only hold up its result. */
-const FIRST_NEWS_MS = 150;
+const FIRST_NEWS_MS = 300;
 
 /** Tells the gateway how far an attempt is, and hears from it when to stop. */
 export class Heartbeat {
@@ -33,7 +33,7 @@ export class Heartbeat {
 
   stop(): void {
     this.#timers.forEach(clearTimeout);
-    this.#stopped.abort();
+    this.#stopped.abort('stopped');
   }
 
   async #send(): Promise<void> {

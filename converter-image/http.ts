@@ -1,9 +1,12 @@
 /** A worker's HTTP. It uses `node:http`, which loads far sooner than `fetch`, and sets no limit on a long transfer. */
-import { type ClientRequest, type IncomingMessage, request as plain, type RequestOptions } from 'node:http';
+import type { ClientRequest, IncomingMessage, RequestOptions } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const FIRST_RETRY_MS = 50;
 const MAX_RETRY_MS = 1000;
+
+/** An `import` would read every export, and `WebSocket` loads all of `fetch`: a fifth of a worker's start. */
+export const builtinHttp = process.getBuiltinModule('node:http');
 
 export interface Exchange extends Pick<RequestOptions, 'method' | 'headers' | 'signal'> {
   /** How long the connection may be silent. */
@@ -15,13 +18,13 @@ export interface Exchange extends Pick<RequestOptions, 'method' | 'headers' | 's
 /** Something that the next try may not meet. */
 export class Setback extends Error {}
 
-export async function exchange(url: string, { silenceMs, send, ...options }: Exchange): Promise<IncomingMessage> {
-  const open = url.startsWith('https:') ? (await import('node:https')).request : plain;
+export function exchange(url: string, { silenceMs, send, ...options }: Exchange): Promise<IncomingMessage> {
+  const { request: open } = url.startsWith('https:') ? process.getBuiltinModule('node:https') : builtinHttp;
   return new Promise((resolve, reject) => {
     const request = open(url, { ...options, timeout: silenceMs }, resolve);
     request.on('timeout', () => request.destroy(new Error(`no answer for ${silenceMs} ms`)));
     request.on('error', (error) => reject(new Setback(error.message)));
-    Promise.resolve(send ? send(request) : request.end()).catch(() => {});
+    Promise.resolve(send ? send(request) : request.end()).catch((error: Error) => request.destroy(error));
   });
 }
 

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Assignment, Result } from '../core/worker-protocol.ts';
@@ -41,7 +41,7 @@ async function carryOut(
   const { conversionId, requestId, attempt, target } = assignment;
   const about = { conversionId, requestId, attempt };
   log('info', 'converting', { ...about, source: assignment.input.mime, target });
-  const directory = await mkdtemp(join(tmpdir(), 'conversion-'));
+  const directory = mkdtempSync(join(tmpdir(), 'conversion-'));
   try {
     const result = await runAttempt(workplace, assignment, directory);
     log(result.outcome === 'completed' ? 'info' : 'warn', result.outcome, { ...about, ...result });
@@ -52,7 +52,7 @@ async function carryOut(
     log('info', 'the attempt is over', about);
     return undefined;
   } finally {
-    await rm(directory, { recursive: true, force: true, maxRetries: 3 });
+    rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 

@@ -1,7 +1,7 @@
 /** Moves the input to disk and the output to the store, by presigned addresses. */
 import { createHash, type Hash } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
-import type { ClientRequest } from 'node:http';
+import { closeSync, createReadStream, openSync, readFileSync, writeFileSync } from 'node:fs';
+import type { ClientRequest, IncomingMessage } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { type Assignment, INPUT_DELETED, type OutputAddress } from '../core/worker-protocol.ts';
 import { ConversionFailure } from './engine.ts';
@@ -19,12 +19,25 @@ export async function fetchInput(input: Assignment['input'], path: string, signa
     if (response.statusCode === 404) throw new ConversionFailure(INPUT_DELETED.code, INPUT_DELETED.message);
     throw response.statusCode === 200 ? inputChanged() : new Setback(`the store answered ${response.statusCode}`);
   }
+  if ((await save(response, path)) !== input.sha256) throw inputChanged();
+}
+
+/** Gives the SHA-256. The worker has nothing else to do, and a write in place costs less than one on another thread. */
+async function save(response: IncomingMessage, path: string): Promise<string> {
   const hash = createHash('sha256');
-  const file = createWriteStream(path, { highWaterMark: CHUNK_BYTES });
-  await pipeline(response, hashing(hash), file).catch((error: Error) => {
-    throw response.complete ? error : new Setback(error.message);
-  });
-  if (hash.digest('hex') !== input.sha256) throw inputChanged();
+  const file = openSync(path, 'w');
+  try {
+    for await (const chunk of response as AsyncIterable<Buffer>) {
+      hash.update(chunk);
+      writeFileSync(file, chunk);
+    }
+  } catch (error) {
+    const { syscall, message } = error as NodeJS.ErrnoException;
+    throw syscall === 'write' ? error : new Setback(message);
+  } finally {
+    closeSync(file);
+  }
+  return hash.digest('hex');
 }
 
 /** Gives the SHA-256 of what was sent. */
@@ -35,8 +48,13 @@ export async function storeOutput(
   signal: AbortSignal,
 ): Promise<string> {
   const hash = createHash('sha256');
-  const send = (request: ClientRequest): Promise<void> =>
-    pipeline(createReadStream(path, { highWaterMark: Math.min(size, CHUNK_BYTES) }), hashing(hash), request);
+  const send = async (request: ClientRequest): Promise<unknown> => {
+    if (size > CHUNK_BYTES)
+      return pipeline(createReadStream(path, { highWaterMark: CHUNK_BYTES }), hashing(hash), request);
+    const bytes = readFileSync(path);
+    hash.update(bytes);
+    return request.end(bytes);
+  };
   const headers = { 'content-type': address.contentType, 'content-length': size };
   const response = await exchange(address.url, { method: 'PUT', headers, signal, silenceMs: SILENCE_MS, send });
   response.on('error', () => {}).resume();

@@ -3,6 +3,7 @@ import sharp from 'sharp';
 import type { StartEngine, Task } from '../engine.ts';
 import { convert, loadEverything } from './convert.ts';
 import { explain } from './failures.ts';
+import { prime } from './prime.ts';
 
 /** libvips picks a loader by content. SVG is missing from the files: read from a path, it would open its neighbours. */
 const LOADERS = [
@@ -10,26 +11,15 @@ const LOADERS = [
   'SvgBuffer',
 ].map((loader) => `VipsForeignLoad${loader}`);
 
-export const startEngine: StartEngine = async ({ threads, warm }) => {
+export const startEngine: StartEngine = async ({ home, threads, warm }) => {
   // The cache would keep one conversion's pixels and open files for the next.
   sharp.cache(false);
   sharp.concurrency(threads);
   sharp.block({ operation: ['VipsForeignLoad'] });
   sharp.unblock({ operation: LOADERS });
-  if (warm) await Promise.all([loadEverything(), exercise()]);
+  if (warm) await Promise.all([loadEverything(), prime(home, threads)]);
   return { convert: convertUntilAborted };
 };
-
-/** libvips starts its threads and codecs at their first use. */
-async function exercise(): Promise<void> {
-  const blank = sharp({ create: { width: 16, height: 16, channels: 3, background: 'white' } });
-  for (const format of ['png', 'jpeg'] as const) {
-    await sharp(await blank.toFormat(format).toBuffer())
-      .resize(8)
-      .webp()
-      .toBuffer();
-  }
-}
 
 /** sharp cannot be interrupted, so a cancelled conversion is abandoned, and stops when its current step ends. */
 async function convertUntilAborted(task: Task): Promise<void> {
