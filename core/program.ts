@@ -2,11 +2,10 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { type Logger, pino, stdTimeFunctions } from 'pino';
 import { StartupError } from './settings.ts';
 import { absentServer } from './unavailable.ts';
+import { tuneV8 } from './v8.ts';
 
 export type { Logger };
 
@@ -32,7 +31,7 @@ export async function runProgram(name: string, start: (log: Logger) => Promise<(
   });
   try {
     const stop = await start(log);
-    shedStartUp();
+    tuneV8();
     log.info('started');
     await new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
     log.info('draining');
@@ -42,13 +41,6 @@ export async function runProgram(name: string, start: (log: Logger) => Promise<(
     log.fatal(error instanceof StartupError ? {} : { err: error }, error instanceof Error ? error.message : 'failed');
     process.exit(1);
   }
-}
-
-/** An idle process allocates too little to bring on a full collection, so it would keep the garbage of its start. */
-function shedStartUp(): void {
-  setFlagsFromString('--heap-growing-percent=25');
-  setFlagsFromString('--expose-gc');
-  runInNewContext("gc({ type: 'major', execution: 'sync', flavor: 'last-resort' })");
 }
 
 /** Tries a step of start-up until the servers that it needs are there. */

@@ -76,6 +76,7 @@ export function serviceEnv(stack: Stack, service: Service, settings: Settings): 
     // As in the Dockerfile, which says why.
     NODE_OPTIONS: '--max-semi-space-size=4',
     MALLOC_ARENA_MAX: '2',
+    MALLOC_MMAP_THRESHOLD_: '131072',
     NODE_COMPILE_CACHE: compileCacheOf(stack.home),
   };
 }
