@@ -311,6 +311,8 @@ clamd:
   resources: { requests: { cpu: 100m, memory: 1536Mi }, limits: { memory: 4Gi } }
   # How many files it scans at once.
   maxThreads: 8
+  # Decodes pictures, to find known phishing lures by their look. It takes most of a large photo's scan.
+  scanImageFuzzyHash: true
   # The size limit of the volume on which it keeps and unpacks the files that it scans.
   spoolSize: 40Gi
   freshclam:

@@ -103,6 +103,12 @@ t.test("a class's own field wins over converterDefaults, and paused is never ren
   t.notOk(all('ConverterClass').some(({ spec }) => 'paused' in spec));
 });
 
+t.test('clamd hashes the look of pictures unless it is told not to', async (t) => {
+  const configOf = ({ one }) => one('ConfigMap', 'remold-clamd').data['clamd.conf'];
+  t.notMatch(configOf(defaults), /FuzzyHash/);
+  t.match(configOf(await render({ clamd: { scanImageFuzzyHash: false } })), /^ScanImageFuzzyHash no$/m);
+});
+
 t.test("clamd's limits follow the archive limits, and a change restarts it", async (t) => {
   const changed = await render({ settings: { maxUnpackedBytes: 50e9, maxArchiveEntries: 3e6 } });
   const config = changed.one('ConfigMap', 'remold-clamd').data['clamd.conf'];

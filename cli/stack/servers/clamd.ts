@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { DEFAULT_LIMITS } from '../../../core/worker-protocol.ts';
@@ -37,9 +38,18 @@ export async function startClamd(stack: Stack, settings: Settings, signatures?: 
     `MaxScanSize ${Math.ceil(Math.max(Number(maxUnpackedBytes), DEFAULT_LIMITS.unpackedBytes) / 2 ** 20) + 2048}M`,
     `MaxFiles ${2 * Math.max(Number(maxArchiveEntries), DEFAULT_LIMITS.archiveEntries)}`,
     'MaxScanTime 900000',
+    // clamd would decode every picture for a hash that only some of the official signatures ask for.
+    ...(!signatures && canSkipImageHash(command) ? ['ScanImageFuzzyHash no'] : []),
   ];
   const text = `${lines.join('\n')}\n`;
   const args = [`--config-file=${writePrivate(join(stack.home, 'config/clamd.conf'), text)}`];
   // The hash makes a change in the file a change of the program, which restarts it.
   await run(stack, clamd, { command, args, env: { CONFIG_HASH: hash('sha256', text) } });
+}
+
+/** Before 1.4, clamd does not start with that option. */
+function canSkipImageHash(command: string): boolean {
+  const { stdout } = spawnSync(command, ['--version', '--config-file=/dev/null'], { encoding: 'utf8' });
+  const version = /^ClamAV (\S+)/.exec(stdout)?.[1] ?? '0';
+  return version.localeCompare('1.4', 'en', { numeric: true }) >= 0;
 }

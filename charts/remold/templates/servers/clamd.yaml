@@ -14,6 +14,9 @@ MaxScanTime 1800000
 # An archive counts with all that it unpacks to, and a compressed tar counts twice.
 MaxScanSize {{ div (.Values.settings.maxUnpackedBytes | int64 | mul 2 | add 2000000000) 1048576 | add1 }}M
 MaxFiles {{ .Values.settings.maxArchiveEntries | int64 | mul 2 }}
+{{- if not .Values.clamd.scanImageFuzzyHash }}
+ScanImageFuzzyHash no
+{{- end }}
 {{ end }}
 
 {{- define "remold.freshclam.conf" -}}
