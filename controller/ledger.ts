@@ -43,6 +43,10 @@ export class Ledger {
     return [...this.#lines.values()].filter((line) => !workerType || line.workerType === workerType);
   }
 
+  lineOf(record: ConversionRecord): Line | undefined {
+    return this.#lines.get(lineKey(record));
+  }
+
   onChange(listener: Listener): void {
     this.#listener = listener;
   }
@@ -54,7 +58,7 @@ export class Ledger {
     this.#drop(record._id);
     if (record.active) this.#add(record);
     else this.#finished.set(record._id, record);
-    const line = this.#lines.get(lineKey(record));
+    const line = this.lineOf(record);
     if (line && holdsSlot(before) && !holdsSlot(record)) line.yieldedAt = Date.now();
     this.#listener(record._id, { before, after: record });
   }
@@ -84,7 +88,7 @@ export class Ledger {
 
   #add(record: ConversionRecord): void {
     const { accountId, workerType } = record;
-    const line = this.#lines.get(lineKey(record)) ?? { accountId, workerType, backlog: [], waiting: [], running: [] };
+    const line = this.lineOf(record) ?? { accountId, workerType, backlog: [], waiting: [], running: [] };
     const list = listOf(line, record);
     list.splice(placeOf(list, record), 0, record);
     this.#lines.set(lineKey(record), line);
@@ -95,7 +99,7 @@ export class Ledger {
   #drop(id: string): void {
     this.#finished.delete(id);
     const record = this.#active.get(id);
-    const line = record && this.#lines.get(lineKey(record));
+    const line = record && this.lineOf(record);
     if (!line) return;
     const list = listOf(line, record);
     list.splice(placeOf(list, record), 1);

@@ -8,12 +8,12 @@ import { noteStandbyDeath } from './class/reconcile.ts';
 import { isTerminal } from './conversion/status.ts';
 import { readOutcome } from './job-outcome.ts';
 import type { WorkQueue } from './runtime/work-queue.ts';
-import { classNameOf, type World } from './world.ts';
+import { classNameOf, outcomeOf, type World } from './world.ts';
 
 /** Admission has one key, as the room for resources is shared by all classes. */
 const EVERYTHING = 'everything';
 /** A small file is converted in less, and writing its passing phases would only slow it. */
-const SETTLE_MS = 200;
+const SETTLE_MS = 500;
 /** Counts in a class's status may be this late. */
 const CLASS_SETTLE_MS = 1000;
 
@@ -41,7 +41,8 @@ export function afterPlacement(world: World, queues: Queues): OnPlaced {
     if (retryInMs > 0) queues.admission.addAfter(EVERYTHING, retryInMs);
     else queues.admission.add(EVERYTHING);
     queues.conversions.addAfter(_id, SETTLE_MS);
-    queues.classes.addAfter(workerType, world.settings.standbyRefillSeconds * 1000);
+    const refillInMs = world.poolOf(workerType).refillAt - Date.now();
+    queues.classes.addAfter(workerType, refillInMs > 0 ? refillInMs : CLASS_SETTLE_MS);
     if (refusalChanged) revisitQueued(world, queues, workerType);
   };
 }
@@ -92,7 +93,8 @@ function onResources(world: World, queues: Queues): void {
 function onWorkers(world: World, queues: Queues): void {
   const revisit = (jobName: string | undefined, className: string): void => {
     const record = world.ledger.boundTo(jobName ?? '');
-    if (record) queues.conversions.addAfter(record._id, SETTLE_MS);
+    const hasEnded = record && outcomeOf(world, world.jobs.get(jobName ?? '')).state === 'ended';
+    if (record) queues.conversions.addAfter(record._id, hasEnded ? 0 : SETTLE_MS);
     queues.classes.addAfter(className, CLASS_SETTLE_MS);
   };
   world.jobs.onChange((job) => revisit(job.metadata.name, classNameOf(job)));

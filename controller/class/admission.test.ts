@@ -1,7 +1,7 @@
 import t from 'tap';
 import { aBinding, aRecord, at } from '../../test/support/builders.ts';
 import { Ledger } from '../ledger.ts';
-import { nextToAdmit, nextToPromote } from './admission.ts';
+import { nextToAdmit, nextToPromote, standbysWanted } from './admission.ts';
 
 /** Each group is `[account, count, fields]`, and is younger than the one before. Ids read `a0`, `a1`, `b0`. */
 function linesOf(...groups) {
@@ -62,3 +62,12 @@ t.test('an admission looks at as many records behind a long queue as behind a sh
   };
   t.equal(looks(5000), looks(50));
 });
+
+const reused = { job: { ...aBinding(), reusable: true } };
+const wanted = (standby, ...groups) => standbysWanted({ standby }, linesOf(...groups));
+
+t.equal(wanted(3, ['a', 2, reused], ['a', 5]), 1, 'one standby is enough beside reused Jobs that have a queue');
+t.equal(wanted(0, ['a', 2, reused], ['a', 5]), 0, 'and none, if the class wants none');
+t.equal(wanted(3, ['a', 2, reused]), 3, 'the pool fills once the queue is through');
+t.equal(wanted(3, ['a', 1, reused], ['a', 1, running], ['a', 5]), 3, 'or a Job is on its last conversion');
+t.equal(wanted(3, ['a', 2, reused], ['a', 5], ['b', 1]), 3, 'or another account waits');

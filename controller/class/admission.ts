@@ -1,6 +1,7 @@
 /** Who goes next: paid tiers before free, then the account that holds the least, then the longest wait. Pure. */
 import type { ConversionRecord } from '../../core/records/types.ts';
 import type { SharedSettings } from '../../core/settings.ts';
+import type { ConverterClassSpec } from '../../crds/types.ts';
 import { byAge, type Line } from '../ledger.ts';
 
 interface Contender {
@@ -47,6 +48,13 @@ export function nextToPromote(
     const hasRoom = total + picked < limits.maxResources || line.waiting.length + own === 0;
     return picked < most && hasRoom && holds < limits.maxResourcesPerAccount;
   });
+}
+
+/** While reused Jobs fill the slots for a single account, more standbys than one for a newcomer would only slow them. */
+export function standbysWanted({ standby }: Pick<ConverterClassSpec, 'standby'>, lines: Line[]): number {
+  const [line, ...others] = lines;
+  const isSettled = line && others.length === 0 && line.waiting.length > 0 && line.running.length > 0;
+  return isSettled && line.running.every(({ job }) => job?.reusable) ? Math.min(standby, 1) : standby;
 }
 
 function contender(line: Line, holds: number, rest: Contender['rest']): Contender {

@@ -6,6 +6,7 @@ import type { Outcome } from '../job-outcome.ts';
 import { buildJob, templateHash } from '../job-template.ts';
 import type { Requeue } from '../runtime/work-queue.ts';
 import { deleteJob, explainedOutcomeOf, outcomeOf, type Pool, type World } from '../world.ts';
+import { standbysWanted } from './admission.ts';
 import { isStandby } from './placement.ts';
 import { classStatusOf } from './status.ts';
 
@@ -20,8 +21,9 @@ export async function reconcileClass(name: string, world: World): Promise<Requeu
   await removeStrays(world, name, pool);
   if (!converterClass || converterClass.metadata.deletionTimestamp) return undefined;
   const standbys = await trimStandbys(world, converterClass, pool);
-  const isShort = standbys.length < converterClass.spec.standby;
-  if (isShort && Date.now() >= pool.refillAt) await addStandbys(world, converterClass, pool, standbys.length);
+  const missing = standbysWanted(converterClass.spec, world.ledger.lines(name)) - standbys.length;
+  const isShort = missing > 0;
+  if (isShort && Date.now() >= pool.refillAt) await addStandbys(world, converterClass, pool, missing);
 
   const outcomes = await Promise.all(standbys.map((job) => explainedOutcomeOf(world, job)));
   await writeStatus(world, converterClass, pool, outcomes);
@@ -54,9 +56,9 @@ async function trimStandbys(world: World, converterClass: ConverterClass, pool: 
   return kept;
 }
 
-async function addStandbys(world: World, converterClass: ConverterClass, pool: Pool, present: number): Promise<void> {
+async function addStandbys(world: World, converterClass: ConverterClass, pool: Pool, missing: number): Promise<void> {
   try {
-    for (let count = present; count < converterClass.spec.standby && world.term.isCurrent(); count += 1) {
+    for (let count = 0; count < missing && world.term.isCurrent(); count += 1) {
       world.jobs.put(await world.kube.jobs.create(buildJob(converterClass, world.settings)));
     }
   } catch (error) {

@@ -9,6 +9,10 @@ const queued = aRecord({ resource: noted });
 const bound = aRecord({ resource: noted, job: aBinding() });
 const taken = apply(bound, { type: 'take', jobName: 'cnv-1-1', pod: { uid: 'pod' }, outputFileId: 'fil-2' }, T0);
 const beating = apply(taken, { type: 'progress', attempt: 1, status: 'processing', percent: 5 }, at(600));
+const slotless = aRecord({
+  resource: noted,
+  waiting: { reason: 'NO_FREE_SLOT', message: 'Every slot of ConverterClass image is taken.' },
+});
 const running = { state: 'running', since: T0 };
 const died = { state: 'ended', reason: 'It died.' };
 const outOfMemory = { ...died, failure: { code: 'out_of_memory', message: 'No memory.' } };
@@ -37,6 +41,9 @@ const CASES = [
   ['a missing class is told', { converterClass: undefined }, 0, waits('CLASS_MISSING')],
   ['a refused Job is told', { refusal: 'Over quota.' }, 0, waits('JOB_REFUSED')],
   ['a wait for a slot is told', {}, 1, waits('NO_FREE_SLOT')],
+  ['its resource hears of it after 3 s', { record: slotless }, 1, { until: at(3), isQuiet: true }],
+  ['later, while its line moves', { record: slotless, lineMovedAt: +at(4) }, 5, { until: at(7), isQuiet: true }],
+  ['but after 15 s at most', { record: slotless, lineMovedAt: +at(14) }, 14, { until: at(15), isQuiet: true }],
   ['the queue deadline ends the wait', {}, 3600, { event: { type: 'abandon', code: 'converter_unavailable' } }],
   ['an image that cannot be pulled is told', { record: bound, job: pulling }, 9, waits('IMAGE_PULL')],
   [

@@ -11,8 +11,11 @@ import { isTerminal } from './status.ts';
 
 /** How long the API has to write a resource before the controller does. */
 const REPAIR_AFTER_SECONDS = 2;
-/** A shorter wait for a slot is over before anyone could read of it in the resource, so it is not written there. */
-const WORTH_TELLING_SECONDS = 3;
+/**
+ * When a wait for a slot is written to the resource: once its line has stood still for a while, or it has lasted long.
+ * A bulk of small files is through before anyone could read of its waits, and writing them would slow it by a tenth.
+ */
+const TELL_AFTER_SECONDS = { standing: 3, moving: 15 };
 /** The worker reports its own timeout, with its log, unless it hangs. */
 const TIMEOUT_GRACE_SECONDS = 5;
 const LOOK_AGAIN_SECONDS = 10;
@@ -27,6 +30,8 @@ export interface Seen {
   job?: Outcome & { isStale: boolean };
   /** Why Kubernetes refused the class's last Job. */
   refusal?: string;
+  /** When a conversion of the same account and class last gave up its slot. */
+  lineMovedAt?: number;
   /** Since when a worker's messages would have been heard. */
   listeningSince: Date;
 }
@@ -97,10 +102,13 @@ function aboutWork(seen: Known, rules: Rules, now: Date): Decision {
 }
 
 function whileWaiting(seen: Known, now: Date): Decision {
-  const { record } = seen;
+  const { record, lineMovedAt = 0 } = seen;
   if (record.backlog) return { action: 'rest' };
   if (record.notBefore && now < record.notBefore) return { action: 'rest', until: record.notBefore };
-  const tellAt = plusSeconds(record.queuedAt, WORTH_TELLING_SECONDS);
+  const tellAt = earliest(
+    plusSeconds(latest(record.queuedAt, new Date(lineMovedAt)), TELL_AFTER_SECONDS.standing),
+    plusSeconds(record.queuedAt, TELL_AFTER_SECONDS.moving),
+  );
   const obstacle = obstacleOf(seen);
   const isBrief = now < tellAt && obstacle.reason === 'NO_FREE_SLOT' && record.waiting?.reason === obstacle.reason;
   return isBrief ? { action: 'rest', until: tellAt, isQuiet: true } : tell(record, obstacle);

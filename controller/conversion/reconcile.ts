@@ -38,6 +38,7 @@ async function observe(id: string, world: World): Promise<Seen> {
     converterClass: record && world.classes.get(record.workerType),
     job: record && (await observeJob(world, record)),
     refusal: record && world.poolOf(record.workerType).refusal?.message,
+    lineMovedAt: record && ledger.lineOf(record)?.yieldedAt,
     listeningSince: feed.unbrokenSince > startedAt ? feed.unbrokenSince : startedAt,
   };
 }

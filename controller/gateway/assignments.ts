@@ -4,17 +4,20 @@ import { change } from '../../core/records/conversions.ts';
 import { runningAttempt } from '../../core/records/lifecycle.ts';
 import type { Attempt, ConversionRecord } from '../../core/records/types.ts';
 import type { Assignment, Orders, Readiness } from '../../core/worker-protocol.ts';
+import { isNamedStandby } from '../job-template.ts';
 import type { Services } from '../world.ts';
 import type { Worker } from './identity.ts';
 
 const LONG_POLL_SECONDS = 25;
+/** For how long a worker's call shows that it is alive. */
+export const FRESH_MS = 150;
 /** A worker lingers a little longer than the leader counts on it. */
 const LINGER_MARGIN_SECONDS = 1;
 const MAX_ADDRESS_SECONDS = 7 * 24 * 3600;
 
 /**
- * A long poll that is woken only says "ask again": the worker may have frozen or lost its node meanwhile, and an attempt
- * must count only when a live worker takes it.
+ * An attempt must count only when a live worker takes it, and one that asked long ago may have frozen or lost its node
+ * since. So only a fresh poll gets an assignment, and an older one is told to ask again.
  */
 export async function giveOrders(
   services: Services,
@@ -23,10 +26,15 @@ export async function giveOrders(
   signal: AbortSignal,
 ): Promise<Orders> {
   const { feed, database, settings } = services;
-  const woken = Promise.withResolvers<'wait' | 'retire'>();
+  const askedAt = performance.now();
+  const isFresh = (): boolean => performance.now() - askedAt < FRESH_MS;
+  const woken = Promise.withResolvers<ConversionRecord | 'wait' | 'retire'>();
   const wake = (): void => woken.resolve('wait');
-  const onRecord = ({ status, job }: ConversionRecord): void => {
-    if (status === 'queued' && job?.name === worker.jobName) wake();
+  const onRecord = (record: ConversionRecord): void => {
+    if (record.status !== 'queued') return;
+    if (record.job?.name === worker.jobName) woken.resolve(isFresh() ? record : 'wait');
+    // A standby renews its poll at the first sign of work, while the leader is still claiming it.
+    else if (!hasServed && record.rev === 1 && isNamedStandby(worker.jobName, record.workerType) && !isFresh()) wake();
   };
   const timer = hasServed
     ? setTimeout(() => woken.resolve('retire'), (settings.reuseLingerSeconds + LINGER_MARGIN_SECONDS) * 1000)
@@ -34,9 +42,12 @@ export async function giveOrders(
   feed.on('record', onRecord).on('gap', wake);
   signal.addEventListener('abort', wake);
   try {
-    const record = await database.conversions.findOne({ active: true, 'job.name': worker.jobName });
+    const bound = await database.conversions.findOne({ active: true, 'job.name': worker.jobName });
+    const news = bound ?? (await woken.promise);
     if (signal.aborted) return { action: 'wait' };
-    return record ? await assign(services, worker, record) : { action: await woken.promise };
+    if (typeof news === 'string') return { action: news };
+    // The feed may bring, late, the binding of a conversion that this Job has finished already.
+    return (await assign(services, worker, news)) ?? { action: bound ? 'retire' : 'wait' };
   } finally {
     clearTimeout(timer);
     feed.off('record', onRecord).off('gap', wake);
@@ -44,14 +55,18 @@ export async function giveOrders(
   }
 }
 
-/** Asking twice gives the same attempt, as the first answer may have been lost. */
-async function assign(services: Services, { pod, jobName }: Worker, bound: ConversionRecord): Promise<Orders> {
+/** Asking twice gives the same attempt, as the first answer may have been lost. Gives nothing if it is not this pod's. */
+async function assign(
+  services: Services,
+  { pod, jobName }: Worker,
+  bound: ConversionRecord,
+): Promise<Orders | undefined> {
   const { database, feed, store, keyring } = services;
   const seconds = Math.min(bound.job?.timeoutSeconds ?? Infinity, MAX_ADDRESS_SECONDS);
   const url = await store.downloadAddress('worker', bound.input, seconds);
   const record = await change(database, bound, { type: 'take', jobName, pod, outputFileId: newId('file') });
   const attempt = record && runningAttempt(record);
-  if (!record || attempt?.pod.uid !== pod.uid) return { action: 'retire' };
+  if (!record || attempt?.pod.uid !== pod.uid) return undefined;
   feed.emit('record', record);
 
   const secrets = record.sealed ? keyring.open(record.sealed, record._id) : undefined;

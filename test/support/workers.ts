@@ -1,5 +1,7 @@
 /** Finds the pods of a stack, and the processes that run in them. */
 import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { FRESH_MS } from '../../controller/gateway/assignments.ts';
 import { getJson } from './classes.ts';
 import { graphql } from './client.ts';
 import { until } from './until.ts';
@@ -32,6 +34,12 @@ export function readyStandby(stack, type, except = []) {
     const worker = await workerOf(stack, job.metadata.name);
     return stack.log(`pods/${worker.pod}`).includes('"msg":"ready"') && { job, name: job.metadata.name, ...worker };
   });
+}
+
+/** Stops a worker's process, and waits until its last poll no longer shows that it is alive. */
+export async function freeze({ pid }) {
+  process.kill(pid, 'SIGSTOP');
+  await sleep(10 * FRESH_MS);
 }
 
 export async function workerOf(stack, jobName) {

@@ -5,7 +5,7 @@ import * as fc from 'fast-check';
 import { changeClass } from '../../support/classes.ts';
 import { newClient, put } from '../../support/client.ts';
 import { until } from '../../support/until.ts';
-import { attemptsOf, readyStandby } from '../../support/workers.ts';
+import { attemptsOf, freeze, readyStandby } from '../../support/workers.ts';
 
 export async function gateway(t, stack) {
   async function post(token, path, message) {
@@ -15,7 +15,7 @@ export async function gateway(t, stack) {
   }
   async function impersonate(client, except) {
     const standby = await readyStandby(stack, 'image', except);
-    process.kill(standby.pid, 'SIGSTOP');
+    await freeze(standby);
     const token = readFileSync(standby.env.REMOLD_TOKEN_FILE, 'utf8');
     const id = await client.convert(await client.upload());
     await stack.kubectl('wait', '--for=condition=Admitted', '--timeout=120s', `conversion/${id}`);

@@ -57,7 +57,8 @@ export async function reuse(t, stack) {
 
   await t.test('a Job whose conversion failed takes no other', async (t) => {
     const client = await newClient(stack);
-    const queue = await queueFor(client, [await client.upload((await png()).subarray(0, 400)), await client.upload()]);
+    const files = [await client.upload((await png()).subarray(0, 400)), await client.upload()];
+    const queue = await whilePaused(stack, 'image', () => queueFor(client, files));
     t.same(
       await jobsOf(queue),
       queue.ids.map((id) => `${id}-1`),

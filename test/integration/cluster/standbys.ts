@@ -1,10 +1,11 @@
+import { readdirSync } from 'node:fs';
 import { Kube, tolerate } from '../../../core/kube/client.ts';
 import { buildClaimPatch } from '../../../controller/job-template.ts';
 import { aResource } from '../../support/builders.ts';
 import { changeClass, getJson, whilePaused } from '../../support/classes.ts';
 import { newClient } from '../../support/client.ts';
 import { until } from '../../support/until.ts';
-import { attemptsOf, readyStandby } from '../../support/workers.ts';
+import { attemptsOf, freeze, readyStandby } from '../../support/workers.ts';
 
 export async function standbys(t, stack) {
   const client = await newClient(stack);
@@ -34,9 +35,15 @@ export async function standbys(t, stack) {
     }
   });
 
+  await t.test("a standby's rehearsal succeeds, and leaves no file", async (t) => {
+    const { pod, env } = await readyStandby(stack, 'image', used);
+    t.notMatch(stack.log(`pods/${pod}`), /"level":"warn"/);
+    t.match(readdirSync(env.TMPDIR, { recursive: true }).join(), /^engine-\w+$/);
+  });
+
   await t.test('a standby that dies after it was claimed costs no attempt', async (t) => {
     const standby = await nextStandby();
-    process.kill(standby.pid, 'SIGSTOP');
+    await freeze(standby);
     const id = await client.convert(file);
     await stack.kubectl(
       'wait',
