@@ -1,7 +1,6 @@
 /** Remold and the bare engine take turns on the same input. The first round of each warms up, and is not counted. */
 import { randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { changeClass } from '../support/classes.ts';
@@ -9,8 +8,8 @@ import { podProcesses, readyStandby } from '../support/workers.ts';
 import { calm, median, megabytesOf, time } from './measure.ts';
 
 const BULKS = [
-  { of: 'thumbnail', name: '100 small PNGs', count: 100, atOnce: 4, most: 2.5 },
-  { of: 'letter', name: '20 DOCX', count: 20, atOnce: 1, most: 0.25 },
+  { of: 'thumbnail', name: '100 small PNGs', count: 100, atOnce: 4, slots: 4, most: 2.5 },
+  { of: 'letter', name: '20 DOCX', count: 20, atOnce: 1, slots: 2, most: 0.25 },
 ];
 
 /** clamd skips a file that it has found clean before. Every format here ignores a few bytes after its end. */
@@ -39,7 +38,8 @@ async function ready({ stack }, type, standby) {
   await calm();
 }
 
-export async function single(bench, standby) {
+/** Only the usual conditions have targets. */
+export async function single(bench, { standby = 1, variant = '' } = {}) {
   for (const [key, work] of Object.entries(bench.work).filter(([name]) => bench.wants(name))) {
     const path = await bench.inputOf(key);
     const bytes = await readFile(path);
@@ -54,10 +54,10 @@ export async function single(bench, standby) {
     });
     await check(bench, work, ours.shift().output);
     bench.report.ratio(
-      `${work.name}, standby ${standby}`,
+      work.name + variant,
       ours.map(({ ms }) => ms),
       theirs.slice(1),
-      standby ? work.most : undefined,
+      variant ? undefined : work.most,
     );
     const laps = Object.keys(ours[0].laps).map(
       (step) => `${step} ${Math.round(median(ours.map((run) => run.laps[step])))}`,
@@ -66,12 +66,23 @@ export async function single(bench, standby) {
   }
 }
 
+/** With the official signatures clamd also hashes the look of each picture, which it skips for EICAR alone. */
+export async function withImageHash(bench) {
+  const { stack, work, wants } = bench;
+  const path = join(stack.home, 'config/clamd.conf');
+  const config = await readFile(path, 'utf8');
+  const restartWith = (text) => writeFile(path, text).then(() => stack.restart('clamd'));
+  await restartWith(config.replace('ScanImageFuzzyHash no', ''));
+  const pictures = (key) => wants(key) && work[key].type === 'image';
+  await single({ ...bench, wants: pictures }, { variant: ", with clamd's image hash" });
+  await restartWith(config);
+}
+
 export async function bulks(bench, reuse) {
-  for (const { of, name, count, atOnce, most } of BULKS.filter((bulk) => bench.wants(bulk.of))) {
+  for (const { of, name, count, atOnce, slots, most } of BULKS.filter((bulk) => bench.wants(bulk.of))) {
     const [work, path] = [bench.work[of], await bench.inputOf(of)];
     const bytes = await readFile(path);
     const files = await pLimit(4).map(Array(count).fill(path), () => bench.steps.upload(path, bytes));
-    const slots = availableParallelism();
     const [ours, theirs] = [[], []];
     let snapshots;
     await work.bare(path);
@@ -80,7 +91,7 @@ export async function bulks(bench, reuse) {
       work.type,
       { standby: slots, maxConcurrent: slots, maxConversionsPerJob: reuse ? 100 : 1 },
       async () => {
-        for (let round = 0; round < (reuse ? 3 : 1); round += 1) {
+        for (let round = 0; round < (reuse ? 5 : 1); round += 1) {
           await ready(bench, work.type, slots);
           ours.push(await time(async () => (snapshots = await bench.steps.bulk(work, files))));
           await ready(bench, work.type, slots);

@@ -4,18 +4,19 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Command, Option } from 'commander';
 import { startStack } from '../support/stack.ts';
-import { bulks, memory, single } from './conversions.ts';
+import { bulks, memory, single, withImageHash } from './conversions.ts';
 import { Report } from './measure.ts';
 import { admin, idle, polls } from './service.ts';
 import { stepsFor } from './steps.ts';
 import { workIn } from './work.ts';
 
 const PARTS = {
-  idle,
-  standby: (bench) => single(bench, 1),
+  standby: single,
+  'image-hash': withImageHash,
   reuse: (bench) => bulks(bench, true),
   polls,
-  cold: (bench) => single(bench, 0),
+  idle,
+  cold: (bench) => single(bench, { standby: 0, variant: ', no standby' }),
   'no-reuse': (bench) => bulks(bench, false),
   memory,
   admin,

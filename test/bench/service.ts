@@ -59,11 +59,11 @@ export async function polls({ stack, steps, work, inputOf, report }) {
   report.ratio('A status poll, under load', ours.slice(1), theirs.slice(1), 10, 'µs');
 }
 
-/** With the default of one standby for each class, once start-up has settled. */
+/** With the default of one standby for each class, after the parts before it, once their Jobs have expired. */
 export async function idle({ stack, report }) {
   const types = (await stack.kubectl('get', 'converterclasses', '-o', 'jsonpath={.items[*].metadata.name}')).split(' ');
   for (const type of types) await changeClass(stack, type, { standby: 1 });
-  await sleep(30_000);
+  await sleep(75_000);
   const names = ['api', 'controller'];
   const before = names.map((name) => cpuMsOf(stack.pid(name)));
   await sleep(IDLE_SECONDS * 1000);

@@ -53,7 +53,7 @@ export function workIn(folder) {
   });
 
   return {
-    photo: { name: '12 MP JPEG to WebP', most: 1.2, rounds: 5, ...picture('jpg', 4000, 3000) },
+    photo: { name: '12 MP JPEG to WebP', most: 1.2, rounds: 15, ...picture('jpg', 4000, 3000) },
     thumbnail: { name: '640x480 PNG to WebP', most: 3.5, rounds: 21, ...picture('png', 640, 480) },
     letter: {
       name: '5-page DOCX to PDF',
