@@ -41,8 +41,7 @@ export function afterPlacement(world: World, queues: Queues): OnPlaced {
     if (retryInMs > 0) queues.admission.addAfter(EVERYTHING, retryInMs);
     else queues.admission.add(EVERYTHING);
     queues.conversions.addAfter(_id, SETTLE_MS);
-    const refillInMs = world.poolOf(workerType).refillAt - Date.now();
-    queues.classes.addAfter(workerType, refillInMs > 0 ? refillInMs : CLASS_SETTLE_MS);
+    queues.classes.addAfter(workerType, world.settings.standbyRefillSeconds * 1000);
     if (refusalChanged) revisitQueued(world, queues, workerType);
   };
 }
