@@ -140,7 +140,7 @@ converters:
   document:
     timeoutSeconds: 3600
     maxConcurrent: 4
-    standby: 1
+    standby: 2
     maxConversionsPerJob: 1
     workVolumeSize: 20Gi
     resources:

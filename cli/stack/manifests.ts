@@ -60,7 +60,7 @@ function fitClass(manifest: Manifest, overrides: ClassOverrides): Manifest {
   const { name } = manifest.metadata;
   // One video keeps several cores busy.
   const maxConcurrent = Math.max(2, name === 'video' ? Math.floor(cores / 4) : cores);
-  return { ...manifest, spec: { ...manifest.spec, maxConcurrent, standby: 1, ...overrides.all, ...overrides[name] } };
+  return { ...manifest, spec: { ...manifest.spec, maxConcurrent, ...overrides.all, ...overrides[name] } };
 }
 
 async function applyClass(kubernetes: Kubernetes, manifest: Manifest): Promise<void> {

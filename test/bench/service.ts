@@ -59,7 +59,7 @@ export async function polls({ stack, steps, work, inputOf, report }) {
   report.ratio('A status poll, under load', ours.slice(1), theirs.slice(1), 10, 'µs');
 }
 
-/** With the default of one standby for each class, after the parts before it, once their Jobs have expired. */
+/** With a standby for each class, once the Jobs of the parts before it have expired. */
 export async function idle({ stack, report }) {
   const types = (await stack.kubectl('get', 'converterclasses', '-o', 'jsonpath={.items[*].metadata.name}')).split(' ');
   for (const type of types) await changeClass(stack, type, { standby: 1 });

@@ -46,7 +46,7 @@ async function checkData(t, { url, apiKey }) {
 }
 
 t.test('up reuses what runs, converts a sample and says how to go on', async (t) => {
-  // A class that the user has changed is left alone, which also spares this test four standbys.
+  // A class that the user has changed is left alone, which also spares this test their standbys.
   await Promise.all(
     ['audio', 'video', 'document', 'archive'].map((name) =>
       stack.kubectl('patch', 'converterclass', name, '--type=merge', '-p', '{"spec":{"maxConcurrent":1}}'),
