@@ -7,8 +7,9 @@ import { changeClass } from '../support/classes.ts';
 import { podProcesses, readyStandby } from '../support/workers.ts';
 import { calm, median, megabytesOf, time } from './measure.ts';
 
+/** `atOnce` is the bare side's. Remold has `slots`, and as many standbys. */
 const BULKS = [
-  { of: 'thumbnail', name: '100 small PNGs', count: 100, atOnce: 4, slots: 4, most: 2.5 },
+  { of: 'thumbnail', name: '100 small PNGs', count: 100, atOnce: 4, slots: 3, most: 2.5 },
   { of: 'letter', name: '20 DOCX', count: 20, atOnce: 1, slots: 2, most: 0.25 },
 ];
 
@@ -109,20 +110,24 @@ export async function bulks(bench, reuse) {
   }
 }
 
-/** The resident memory of a worker and its engine's processes together, sampled every 50 ms. */
+/** The resident memory of a worker and its engine's processes together, sampled every 25 ms. */
 export async function memory(bench) {
   for (const [key, work] of Object.entries(bench.work).filter(([name]) => bench.wants(name))) {
     const peaks = [];
     for (const path of [await bench.inputOf(key), await work.make(10)]) {
       await calm();
-      let peak = 0;
+      let [peak, last] = [0, 0];
       const resident = () => podProcesses(bench.stack).reduce((sum, { pid }) => sum + megabytesOf(pid, 'VmRSS'), 0);
-      const sampler = setInterval(() => (peak = Math.max(peak, resident())), 50);
+      // A process that forks counts twice for a moment, so a peak must last for two samples.
+      const sampler = setInterval(() => {
+        const now = resident();
+        [peak, last] = [Math.max(peak, Math.min(now, last)), now];
+      }, 25);
       await bench.steps.convert(work, path, await readFile(path)).finally(() => clearInterval(sampler));
       peaks.push(Math.round(peak));
     }
     bench.report.figure(
-      `${work.name}, memory at ten times the size`,
+      `${work.name}, memory at 10 times`,
       peaks[1] / peaks[0],
       undefined,
       `${peaks[1]} beside ${peaks[0]} MB`,

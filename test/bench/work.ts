@@ -43,7 +43,12 @@ export function workIn(folder) {
     preset: 'web',
     make(scale) {
       const size = [width, height].map((side) => Math.round((side * Math.sqrt(scale)) / 2) * 2).join('x');
-      return ffmpeg(`-f lavfi -i mandelbrot=s=${size},noise=alls=25 -frames:v 1`, `${size}.${format}`);
+      // The fractal cannot be drawn at 120 megapixels, so a larger picture is scaled up before it gets its noise.
+      const scaling = scale === 1 ? '' : `,scale=${size}`;
+      return ffmpeg(
+        `-f lavfi -i mandelbrot=s=${width}x${height}${scaling},noise=alls=25 -frames:v 1`,
+        `${size}.${format}`,
+      );
     },
     bare: async (path) =>
       sharp(await readFile(path))
