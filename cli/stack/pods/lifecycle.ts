@@ -131,7 +131,8 @@ export class PodLifecycle {
     }
     if (!this.#cleared) await rm(folderOf(home, uid), { recursive: true, force: true });
     this.#cleared = true;
-    if (this.#gone || !this.#pod.metadata.deletionGracePeriodSeconds) return;
+    // Also without a grace period: the API server marks a pod before it removes it, and may fail between the two.
+    if (this.#gone || !this.#isDeleted()) return;
     await kubernetes
       .call('DELETE', pathOf(this.#pod), { gracePeriodSeconds: 0, preconditions: { uid } })
       .catch(unlessGone);
