@@ -111,9 +111,10 @@ t.test('paid tiers go before free, however long that has waited', async (t) => {
 });
 
 t.test("behind one account's 1,000, another's one gets the next free slot", async (t) => {
-  const ofAnn = [];
-  while (ofAnn.length < 1000) ofAnn.push(...(await ann.many(100)));
+  // A bulk's resources are written side by side, so a free slot may go to any of the first.
+  const ofAnn = [await ann.one()];
   t.equal(await admitted(), ofAnn[0]);
+  while (ofAnn.length < 1000) ofAnn.push(...(await ann.many(100)));
   const ofBob = await bob.one();
   await noted(ofBob);
   await ann.cancel(ofAnn[0]);
