@@ -1,6 +1,6 @@
 /**
  * A standby goes through one attempt against a server of its own, before any user's file is near. V8 compiles each
- * function at its first call, which would otherwise add a fifth to the attempt of a small image.
+ * function at its first call, which would otherwise add about a tenth to the attempt of a small image.
  */
 import { hash } from 'node:crypto';
 import { once } from 'node:events';

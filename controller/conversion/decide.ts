@@ -13,7 +13,7 @@ import { isTerminal } from './status.ts';
 const REPAIR_AFTER_SECONDS = 2;
 /**
  * When a wait for a slot is written to the resource: once its line has stood still for a while, or it has lasted long.
- * A bulk of small files is through before anyone could read of its waits, and writing them would slow it by a tenth.
+ * A bulk of small files is through before anyone could read of its waits, and writing them would only slow it.
  */
 const TELL_AFTER_SECONDS = { standing: 3, moving: 15 };
 /** The worker reports its own timeout, with its log, unless it hangs. */
