@@ -4,7 +4,7 @@
  */
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
-import { copyFile, mkdtemp, rm } from 'node:fs/promises';
+import { copyFile, mkdtempDisposable } from 'node:fs/promises';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { DEFAULT_LIMITS, type Orders, type OutputAddress } from '../core/worker-protocol.ts';
@@ -33,9 +33,8 @@ export async function rehearse(home: string, tokenFile: string): Promise<void> {
   const [gateway, terminated] = [new Gateway(url, tokenFile), AbortSignal.timeout(PATIENCE_SECONDS * 1000)];
   const orders = await gateway.askForOrders({ hasServed: false }, terminated);
   if (orders.action !== 'convert') return;
-  const directory = await mkdtemp(join(home, 'rehearsal-'));
-  const result = await runAttempt({ engine: COPIER, gateway, threads: 1, terminated }, orders.assignment, directory);
-  await rm(directory, { recursive: true });
+  await using scratch = await mkdtempDisposable(join(home, 'rehearsal-'));
+  const result = await runAttempt({ engine: COPIER, gateway, threads: 1, terminated }, orders.assignment, scratch.path);
   if (result.outcome !== 'completed') throw new Error(result.log);
 }
 

@@ -27,10 +27,7 @@ async function save(response: IncomingMessage, path: string): Promise<string> {
   const hash = createHash('sha256');
   const file = openSync(path, 'w');
   try {
-    for await (const chunk of response as AsyncIterable<Buffer>) {
-      hash.update(chunk);
-      writeFileSync(file, chunk);
-    }
+    for await (const chunk of hashed(response, hash)) writeFileSync(file, chunk);
   } catch (error) {
     const { syscall, message } = error as NodeJS.ErrnoException;
     throw syscall === 'write' ? error : new Setback(message);
@@ -50,7 +47,7 @@ export async function storeOutput(
   const hash = createHash('sha256');
   const send = async (request: ClientRequest): Promise<unknown> => {
     if (size > CHUNK_BYTES)
-      return pipeline(createReadStream(path, { highWaterMark: CHUNK_BYTES }), hashing(hash), request);
+      return pipeline(hashed(createReadStream(path, { highWaterMark: CHUNK_BYTES }), hash), request);
     const bytes = readFileSync(path);
     hash.update(bytes);
     return request.end(bytes);
@@ -62,13 +59,11 @@ export async function storeOutput(
   return hash.digest('hex');
 }
 
-function hashing(hash: Hash): (chunks: AsyncIterable<Buffer>) => AsyncIterable<Buffer> {
-  return async function* (chunks) {
-    for await (const chunk of chunks) {
-      hash.update(chunk);
-      yield chunk;
-    }
-  };
+async function* hashed(chunks: AsyncIterable<Buffer>, hash: Hash): AsyncIterable<Buffer> {
+  for await (const chunk of chunks) {
+    hash.update(chunk);
+    yield chunk;
+  }
 }
 
 function inputChanged(): ConversionFailure {

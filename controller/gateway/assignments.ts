@@ -1,7 +1,7 @@
 /** Hands a worker the conversion that its Job is bound to. It reads MongoDB alone, so any replica can. */
 import { newId } from '../../core/ids.ts';
 import { change } from '../../core/records/conversions.ts';
-import { runningAttempt } from '../../core/records/lifecycle.ts';
+import { isJustAccepted, runningAttempt } from '../../core/records/lifecycle.ts';
 import type { Attempt, ConversionRecord } from '../../core/records/types.ts';
 import type { Assignment, Orders, Readiness } from '../../core/worker-protocol.ts';
 import { isNamedStandby } from '../job-template.ts';
@@ -32,9 +32,10 @@ export async function giveOrders(
   const wake = (): void => woken.resolve('wait');
   const onRecord = (record: ConversionRecord): void => {
     if (record.status !== 'queued') return;
-    if (record.job?.name === worker.jobName) woken.resolve(isFresh() ? record : 'wait');
+    if (record.job?.name === worker.jobName) return woken.resolve(isFresh() ? record : 'wait');
     // A standby renews its poll at the first sign of work, while the leader is still claiming it.
-    else if (!hasServed && record.rev === 1 && isNamedStandby(worker.jobName, record.workerType) && !isFresh()) wake();
+    const mayBeClaimed = !hasServed && isJustAccepted(record) && isNamedStandby(worker.jobName, record.workerType);
+    if (mayBeClaimed && !isFresh()) wake();
   };
   const timer = hasServed
     ? setTimeout(() => woken.resolve('retire'), (settings.reuseLingerSeconds + LINGER_MARGIN_SECONDS) * 1000)

@@ -1,4 +1,4 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtempDisposable, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Office } from './office.ts';
 
@@ -11,22 +11,19 @@ const PATIENCE_MS = 300_000;
 
 /** Starts LibreOffice and converts a page, as it loads its filters and fonts only at their first use. */
 export async function prime(office: Office, home: string): Promise<void> {
-  const directory = await mkdtemp(join(home, 'primer-'));
+  await using scratch = await mkdtempDisposable(join(home, 'primer-'));
+  const directory = scratch.path;
   const context = { directory, signal: AbortSignal.timeout(PATIENCE_MS), log(): void {} };
-  try {
-    await writeFile(join(directory, 'primer.html'), PAGE);
-    for (const [source, reader, target, writer] of STEPS) {
-      const { refusal } = await office.convert(context, {
-        input: join(directory, `primer.${source}`),
-        importFilters: [{ FilterName: reader }],
-        output: join(directory, `primer.${target}`),
-        exportFilter: { FilterName: writer },
-        preserveMetadata: false,
-      });
-      if (refusal)
-        throw new Error(`LibreOffice cannot convert ${source} to ${target} (${refusal}). Is Writer installed?`);
-    }
-  } finally {
-    await rm(directory, { recursive: true, force: true });
+  await writeFile(join(directory, 'primer.html'), PAGE);
+  for (const [source, reader, target, writer] of STEPS) {
+    const { refusal } = await office.convert(context, {
+      input: join(directory, `primer.${source}`),
+      importFilters: [{ FilterName: reader }],
+      output: join(directory, `primer.${target}`),
+      exportFilter: { FilterName: writer },
+      preserveMetadata: false,
+    });
+    if (refusal)
+      throw new Error(`LibreOffice cannot convert ${source} to ${target} (${refusal}). Is Writer installed?`);
   }
 }

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempDisposable } from 'node:fs/promises';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { FORMATS } from '../../core/catalog/formats.ts';
@@ -14,7 +14,8 @@ const SAMPLE = { width: 128, height: 128, channels: 3, background: 'white', nois
 
 /** Converts two small images, as libvips starts its threads and codecs, and V8 compiles our code, at their first use. */
 export async function prime(home: string, threads: number): Promise<void> {
-  const directory = await mkdtemp(join(home, 'primer-'));
+  await using scratch = await mkdtempDisposable(join(home, 'primer-'));
+  const directory = scratch.path;
   const context = { directory, threads, signal: new AbortController().signal, progress(): void {}, log(): void {} };
   for (const [source, target] of PAIRS) {
     const paths = { input: join(directory, `input.${source}`), output: join(directory, `output.${target}`) };
@@ -22,5 +23,4 @@ export async function prime(home: string, threads: number): Promise<void> {
     await sharp({ create: SAMPLE }).toFile(paths.input);
     await convert({ ...context, ...paths, source, target, params, preserveMetadata: false, limits: DEFAULT_LIMITS });
   }
-  await rm(directory, { recursive: true });
 }
