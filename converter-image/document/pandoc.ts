@@ -19,7 +19,7 @@ const READERS = {
   html: 'html+raw_html',
   epub: 'epub-epub_html_exts',
   docx: 'docx',
-  txt: asset('text-reader.lua'),
+  txt: 'text-reader.lua',
 };
 
 const WRITERS = {
@@ -60,8 +60,10 @@ async function readTree(task: Task, file: PandocFile, target: string): Promise<s
     file.path,
   ];
   const env = { SOURCE_FORMAT: file.format, TARGET_FORMAT: target, PRESERVE_METADATA: String(task.preserveMetadata) };
+  // Pandoc takes the path of a reader for a format's name, and lowers its case, so ours is found by its folder.
+  const cwd = file.format === 'txt' ? asset('.') : task.directory;
   const read = async (reader: string): Promise<number> =>
-    (await run(task, 'pandoc', [`--from=${reader}`, ...args], { env })).exitCode;
+    (await run(task, 'pandoc', [`--from=${reader}`, ...args], { cwd, env })).exitCode;
   let exitCode = await read(READERS[file.format]);
   // Text between two rules at the top only looks like front matter.
   if (exitCode === YAML_ERROR && file.format === 'md') exitCode = await read(`${MARKDOWN}-yaml_metadata_block`);
