@@ -74,7 +74,7 @@ export function workIn(folder) {
     song: {
       name: '5-minute WAV to MP3',
       most: 1.7,
-      rounds: 3,
+      rounds: 11,
       type: 'audio',
       target: 'mp3',
       preset: 'web',
