@@ -61,8 +61,9 @@ export async function ffmpeg(source: Source, pass: Pass): Promise<Outcome> {
     ['-nostdin', '-y', '-hide_banner', '-nostats', '-progress', 'pipe:1'],
     ['-loglevel', pass.onNotice ? 'level+info' : 'level+warning'],
     ['-filter_threads', threads, '-filter_complex_threads', threads, '-threads', threads],
-    // Packets of the default 4 KB cost more in handling than in decoding.
-    media.demuxer === 'wav' ? ['-max_size', '65536'] : [],
+    // Packets of the default 4 KB cost more in handling than in decoding. The search for DTS that poses as PCM
+    // is counted in packets, and stays at the 128 KB that ffprobe saw.
+    media.demuxer === 'wav' ? ['-max_size', '65536', '-max_probe_packets', '2'] : [],
     [...openingArgs(task), ...seekArgs(source), ...(pass.before ?? []), '-f', media.demuxer, '-i', task.input],
     // Without these, its times would be shifted so that it starts at zero.
     pass.secondInput ? ['-seek_timestamp', '1', '-ss', '0', '-i', pass.secondInput] : [],

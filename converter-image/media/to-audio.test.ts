@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import t from 'tap';
 import { planConversion } from '../../core/catalog/plan.ts';
 import { useEngine } from '../../test/support/engine.ts';
-import { flag, makeMedia, noise, scale, tone } from '../../test/support/media-inputs.ts';
+import { altered, flag, makeMedia, noise, scale, tone } from '../../test/support/media-inputs.ts';
 import { convertAll, ffprobe, near, play } from '../../test/support/media-judge.ts';
 import { startEngine } from './audio.ts';
 
@@ -29,6 +29,7 @@ const files = await makeMedia(
     'scale.mp3': '-map 2 -q:a 4 -write_xing 0',
     'scale.opus': '-map 2',
     'late.ogg': '-map 2 -af adelay=20s -ar 8000',
+    'disc.wav': '-map 2 -c dca -strict experimental -ac 2 -ar 44100',
     'tone.ogg': '-map 1',
     'noise.ogg': '-map 0',
     'cover.mp3': '-map 1 -map 3 -c:v mjpeg -disposition:v attached_pic',
@@ -114,6 +115,13 @@ await t.test('wav and flac keep the depth and every sample', async (t) => {
   const checksum = async (path) => (await readFile(path)).toString('hex', 26, 42);
   t.equal(await checksum(await convert(wav, 'wav', 'flac')), await checksum(files['studio.flac']), "FLAC's own MD5");
   t.equal((await ffprobe(await convert(...job('float.wav', 'wav')))).audio.codec_name, 'pcm_f32le');
+});
+
+await t.test('DTS that poses as PCM, as on a ripped disc, is decoded and not played as noise', async (t) => {
+  // The format tag of the WAV's header.
+  const posing = await altered(files['disc.wav'], (bytes) => bytes.writeUInt16LE(1, 20));
+  const [sound] = await play([await convert(posing, 'wav', 'flac')], 'a');
+  near(t, [sound.hertz(0.2, 0.8), sound.hertz(2.2, 2.8)], [300, 900], 5, 'the first and the last tone');
 });
 
 await t.test('cover art makes no video track', async (t) => {
