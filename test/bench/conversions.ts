@@ -13,7 +13,7 @@ const BULKS = [
   { of: 'letter', name: '20 DOCX', count: 20, atOnce: 1, slots: 2, most: 0.25 },
 ];
 
-/** clamd skips a file that it has found clean before. Every format here ignores a few bytes after its end. */
+/** No cache can know these bytes. Every format here ignores a few bytes after its end. */
 function unseen(bytes, path) {
   const copy = Buffer.from(bytes);
   // A zip must end in its directory, so there a local header's time changes instead.

@@ -38,6 +38,8 @@ export async function startClamd(stack: Stack, settings: Settings, signatures?: 
     `MaxScanSize ${Math.ceil(Math.max(Number(maxUnpackedBytes), DEFAULT_LIMITS.unpackedBytes) / 2 ** 20) + 2048}M`,
     `MaxFiles ${2 * Math.max(Number(maxArchiveEntries), DEFAULT_LIMITS.archiveEntries)}`,
     'MaxScanTime 900000',
+    // It would hash each file, and skip one that has the MD5 of an earlier clean one.
+    'DisableCache yes',
     // clamd would decode every picture for a hash that only some of the official signatures ask for.
     ...(!signatures && canSkipImageHash(command) ? ['ScanImageFuzzyHash no'] : []),
   ];

@@ -8,6 +8,8 @@ MaxConnectionQueueLength 200
 ReadTimeout 300
 # Past a limit clamd would answer OK without scanning. With this it says so, and the file is refused.
 AlertExceedsMax yes
+# It would hash each file, and skip one that has the MD5 of an earlier clean one.
+DisableCache yes
 StreamMaxLength 2047M
 MaxFileSize 2047M
 MaxScanTime 1800000
