@@ -1,6 +1,6 @@
-import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { release } from '../core/large-reads.ts';
 import { Unavailable } from '../core/unavailable.ts';
 
 const SCANNER = 'The malware scanner';
@@ -18,13 +18,16 @@ export class Scanner {
     this.#address = { host, port };
   }
 
-  /** A large file takes minutes, so a scan has no deadline: it ends when clamd stops answering pings. */
+  /**
+   * Uses the chunks up: each is empty once it is sent.
+   * A large file takes minutes, so a scan has no deadline: it ends when clamd stops answering pings.
+   */
   async scan(chunks: AsyncIterable<Uint8Array>): Promise<Verdict> {
     const socket = connect({ ...this.#address, noDelay: true });
     const over = new AbortController();
     const reply = readReply(socket);
     try {
-      const sent = send(socket, chunks, over.signal).then(() => reply);
+      const sent = send(socket, chunks).then(() => reply);
       // clamd may refuse a stream before its end, but only a stream that was sent whole is clean.
       const refused = reply.then((text) => (text.endsWith('OK') ? sent : text));
       return readVerdict(await Promise.race([sent, refused, this.#watch(over.signal)]));
@@ -54,19 +57,26 @@ export class Scanner {
   }
 }
 
-async function send(socket: Socket, chunks: AsyncIterable<Uint8Array>, signal: AbortSignal): Promise<void> {
+async function send(socket: Socket, chunks: AsyncIterable<Uint8Array>): Promise<void> {
   socket.write('zINSTREAM\0');
   for await (const chunk of chunks) {
     if (chunk.length === 0) continue;
-    const length = Buffer.allocUnsafe(4);
-    length.writeUInt32BE(chunk.length);
-    socket.cork();
-    socket.write(length);
-    const hasRoom = socket.write(chunk);
-    socket.uncork();
-    if (!hasRoom) await once(socket, 'drain', { signal }).catch(unavailable);
+    await sendChunk(socket, chunk).catch(unavailable);
+    release(chunk);
   }
   socket.write(Buffer.alloc(4));
+}
+
+/** Resolves once the kernel has all of it. */
+function sendChunk(socket: Socket, chunk: Uint8Array): Promise<void> {
+  const length = Buffer.allocUnsafe(4);
+  length.writeUInt32BE(chunk.length);
+  return new Promise((resolve, reject) => {
+    socket.cork();
+    socket.write(length);
+    socket.write(chunk, (error) => (error ? reject(error) : resolve()));
+    socket.uncork();
+  });
 }
 
 function readReply(socket: Socket): Promise<string> {

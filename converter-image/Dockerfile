@@ -7,7 +7,7 @@ WORKDIR /source
 COPY package.json package-lock.json .npmrc LICENSE ./
 RUN --mount=type=cache,target=/root/.npm npm ci --omit=dev --ignore-scripts --no-audit
 COPY scripts/images/gather.ts ./
-COPY core/worker-protocol.ts core/
+COPY core/large-reads.ts core/worker-protocol.ts core/
 COPY core/catalog core/catalog
 COPY converter-image converter-image
 RUN for family in image media document archive; do \

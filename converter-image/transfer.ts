@@ -3,6 +3,7 @@ import { createHash, type Hash } from 'node:crypto';
 import { closeSync, createReadStream, openSync, readFileSync, writeFileSync } from 'node:fs';
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import { pipeline } from 'node:stream/promises';
+import { release } from '../core/large-reads.ts';
 import { type Assignment, INPUT_DELETED, type OutputAddress } from '../core/worker-protocol.ts';
 import { ConversionFailure } from './engine.ts';
 import { exchange, Setback } from './http.ts';
@@ -27,7 +28,10 @@ async function save(response: IncomingMessage, path: string): Promise<string> {
   const hash = createHash('sha256');
   const file = openSync(path, 'w');
   try {
-    for await (const chunk of hashed(response, hash)) writeFileSync(file, chunk);
+    for await (const chunk of hashed(response, hash)) {
+      writeFileSync(file, chunk);
+      release(chunk);
+    }
   } catch (error) {
     const { syscall, message } = error as NodeJS.ErrnoException;
     throw syscall === 'write' ? error : new Setback(message);
