@@ -52,6 +52,7 @@ export async function storeOutput(
   const send = async (request: ClientRequest): Promise<unknown> => {
     if (size > CHUNK_BYTES)
       return pipeline(hashed(createReadStream(path, { highWaterMark: CHUNK_BYTES }), hash), request);
+    // A stream would make a small upload half as long again.
     const bytes = readFileSync(path);
     hash.update(bytes);
     return request.end(bytes);
