@@ -18,7 +18,15 @@ export type OnPlaced = (record: ConversionRecord, news: { retryInMs: number; ref
 
 export async function admit(world: World, onPlaced: OnPlaced): Promise<Requeue> {
   const promotions = nextToPromote(world.ledger.lines(), world.settings, PROMOTIONS_AT_ONCE);
-  if (promotions.length > 0) await Promise.all(promotions.map((record) => promote(world, record)));
+  if (promotions.length > 0) {
+    // A free slot waits for the promotions only if one of them would be the first of its line.
+    if (promotions.every((record) => world.ledger.lineOf(record)?.waiting.length)) admitToAll(world, onPlaced);
+    await Promise.all(promotions.map((record) => promote(world, record)));
+  }
+  return admitToAll(world, onPlaced);
+}
+
+function admitToAll(world: World, onPlaced: OnPlaced): Requeue {
   if (!world.term.isCurrent()) return undefined;
   const retryTimes = world.classes.all().map((converterClass) => admitTo(world, converterClass, onPlaced));
   const retryAt = Math.min(...retryTimes);
