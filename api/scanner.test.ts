@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import t from 'tap';
 import { findProgram } from '../cli/stack/packages.ts';
-import { LOOPBACK, occupy } from '../cli/stack/ports.ts';
+import { LOOPBACK } from '../cli/stack/ports.ts';
 import { pongs } from '../cli/stack/servers/probes.ts';
 import { scratch } from '../test/support/engine.ts';
+import { freePorts } from '../test/support/ports.ts';
 import { until } from '../test/support/until.ts';
 import { Scanner } from './scanner.ts';
 
@@ -14,8 +14,7 @@ const MB = 2 ** 20;
 const MARK = Buffer.from('a mark that only this test knows');
 
 const folder = await scratch(t);
-const placeholder = await occupy({ host: LOOPBACK, port: 0 });
-const { port } = placeholder.address();
+const [port] = await freePorts(1);
 await writeFile(join(folder, 'mark.ndb'), `Mark:0:*:${MARK.toString('hex')}\n`);
 await writeFile(
   join(folder, 'clamd.conf'),
@@ -28,7 +27,6 @@ MaxFileSize 16M
 StreamMaxLength 24M
 `,
 );
-await once(placeholder.close(), 'close');
 const clamd = spawn(findProgram('clamd'), [`--config-file=${join(folder, 'clamd.conf')}`], { stdio: 'ignore' });
 t.teardown(() => clamd.kill());
 await until(() => pongs(port, 'zPING\0'));

@@ -1,11 +1,11 @@
 /** Ways to harm a stack, and second replicas to harm it beside. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { sourceOf } from '../../cli/stack/home.ts';
-import { LOOPBACK, urlOf } from '../../cli/stack/ports.ts';
+import { urlOf } from '../../cli/stack/ports.ts';
 import { signal } from '../../cli/stack/processes.ts';
 import { variableOf } from '../../core/settings.ts';
+import { freePorts } from './ports.ts';
 import { until } from './until.ts';
 
 /** Sends SIGKILL and keeps the server down. Gives the function that brings it back. */
@@ -68,12 +68,4 @@ export async function handLeadTo(stack, replica) {
 async function hasSeenClass(stack, name) {
   const { status, metadata } = JSON.parse(await stack.kubectl('get', 'converterclass', name, '-o=json'));
   return status?.observedGeneration === metadata.generation;
-}
-
-async function freePorts(count) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, LOOPBACK));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => server.address().port);
-  await Promise.all(servers.map((server) => server[Symbol.asyncDispose]()));
-  return ports;
 }
