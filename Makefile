@@ -2,6 +2,8 @@
 
 # Every recipe runs under the Node 24 that set-up brings, whatever the machine has.
 tools = prefix=$$(cli/toolchain.sh) && export PATH="$$prefix/bin:$(CURDIR)/node_modules/.bin:$$PATH" &&
+# Tests judge outputs with the engines that the stack converts with.
+engines = $(tools) node scripts/test-packages.ts && prefix=$$(cli/toolchain.sh engines) && PATH="$$prefix/engines:$$PATH" &&
 # TypeScript 7 checks the types. Version 5 is installed beside it for the code generators, which need its API.
 tsc = node node_modules/typescript-native/bin/tsc
 
@@ -27,19 +29,16 @@ format: node_modules/.package-lock.json ## Format every file
 
 # Without TAP_TYPE_STRIP_ONLY, tap loads a TypeScript compiler for each file, which Node has no need of.
 test: lint ## Run the linter and all tests
-	@$(tools) node scripts/test-packages.ts
-	@$(tools) TAP_TYPE_STRIP_ONLY=1 tap
+	@$(engines) TAP_TYPE_STRIP_ONLY=1 tap
 
 soak: node_modules/.package-lock.json ## Convert through faults; SOAK=--help lists the other long runs
-	@$(tools) node scripts/test-packages.ts
-	@$(tools) exec node test/soak/main.ts $(SOAK)
+	@$(engines) exec node test/soak/main.ts $(SOAK)
 
 generate: node_modules/.package-lock.json ## Rewrite every file that is generated from another
 	@$(tools) node scripts/generate.ts
 
 bench: node_modules/.package-lock.json ## Time Remold beside the bare engines; BENCH=--help lists its parts
-	@$(tools) node scripts/test-packages.ts
-	@$(tools) exec node test/bench/main.ts $(BENCH)
+	@$(engines) exec node test/bench/main.ts $(BENCH)
 
 images: ## Build the six images; takes REGISTRY, TAG, BASE and PUSH=true
 	@scripts/images/build.sh

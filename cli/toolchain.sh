@@ -1,13 +1,22 @@
 #!/bin/sh
 # Installs Node 24, the servers and the Kubernetes tools from conda-forge, once, and prints their prefix.
+# `toolchain.sh engines` does the same for the engines, whose programs are then in the prefix's folder `engines`.
 # It is a shell script because it runs before there is a Node that can run the rest.
 set -eu
 
-packages='nodejs=24.16.0 kubernetes-server=1.34.3 kubernetes-client=1.34.3 kubernetes-helm=4.2.0 etcd=3.4.16
+kind=${1:-tools}
+if [ "$kind" = engines ]; then
+  # Near the versions of the images. FFmpeg is not here: conda-forge's build lacks zscale, which HDR video needs.
+  packages='pandoc=3.1.12.2 poppler=25.02.0 qpdf=12.2.0'
+  contents='Pandoc, Poppler and qpdf (about 400 MB, once)'
+else
+  packages='nodejs=24.16.0 kubernetes-server=1.34.3 kubernetes-client=1.34.3 kubernetes-helm=4.2.0 etcd=3.4.16
   mongodb=8.0.23 valkey-server=9.0.3 seaweedfs=4.09 actionlint=1.7.12'
+  contents='Node 24, the servers and the Kubernetes tools (about 2 GB, once)'
+fi
 micromamba_release=2.3.3-0
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/remold
-prefix=$cache/tools-$(echo "$packages" | cksum | cut -d' ' -f1)
+prefix=$cache/$kind-$(echo "$packages" | cksum | cut -d' ' -f1)
 
 fail() {
   echo "$*" >&2
@@ -53,12 +62,17 @@ install_tools() {
     export MAMBA_ROOT_PREFIX="$cache/mamba"
     [ -x "$client" ] || { mkdir -p "${client%/*}" && fetch_micromamba "$client"; }
   }
-  echo "Installing Node 24, the servers and the Kubernetes tools in $prefix (about 2 GB, once)"
+  echo "Installing $contents in $prefix"
   # Whatever lies here is the rest of an installation that was cut short.
   rm -rf "$prefix"
   # shellcheck disable=SC2086
   "$client" create --yes --prefix "$prefix" --override-channels --channel conda-forge $packages ||
-    fail "${client##*/} could not install the tools from conda-forge. Mend what it says above, and try again."
+    fail "${client##*/} could not install the $kind from conda-forge. Mend what it says above, and try again."
+  if [ "$kind" = engines ]; then
+    # On PATH, `bin` would hide the system's curl, openssl and font tools behind those that came as dependencies.
+    mkdir "$prefix/engines"
+    ln -s "$prefix/bin/pandoc" "$prefix"/bin/pdf* "$prefix/bin/qpdf" "$prefix/engines"
+  fi
   touch "$prefix/.complete"
 }
 

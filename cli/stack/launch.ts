@@ -63,7 +63,7 @@ export async function launch(home: string, options: LaunchOptions = {}): Promise
     const running = former && pidOf(home, SUPERVISOR) ? former : undefined;
     // Servers that lost their supervisor would never be restarted.
     if (!running) await down(home);
-    const tools = installTools();
+    const tools = join(install('tools'), 'bin');
     const { ports, lock } = running ? { ports: running.ports, lock: undefined } : await claimPorts(former?.ports);
     if (lock) locks.push(lock);
     const stack = { home, tools, ports, secrets: loadSecrets(home) };
@@ -82,12 +82,13 @@ async function lockHome(home: string, { say }: LaunchOptions): Promise<Listener>
   return lock;
 }
 
-function installTools(): string {
+/** Gives the prefix that conda-forge's packages of this kind are in. */
+function install(kind: 'tools' | 'engines'): string {
   try {
     const script = join(PACKAGE_ROOT, 'cli/toolchain.sh');
-    return join(execFileSync('/bin/sh', [script], { encoding: 'utf8', stdio: ['ignore', 'pipe', 2] }).trim(), 'bin');
+    return execFileSync('/bin/sh', [script, kind], { encoding: 'utf8', stdio: ['ignore', 'pipe', 2] }).trim();
   } catch {
-    throw new StackError('The servers could not be installed, for the reason above.');
+    throw new StackError(`The ${kind} could not be installed, for the reason above.`);
   }
 }
 
@@ -98,6 +99,7 @@ async function start(stack: Stack, options: LaunchOptions): Promise<void> {
     serviceProgram(stack, 'api', settings),
     serviceProgram(stack, 'controller', settings),
   ];
+  const engines = join(install('engines'), 'engines');
   saveStack(stack);
   writeCredentials(stack);
   writeShims(stack);
@@ -112,7 +114,7 @@ async function start(stack: Stack, options: LaunchOptions): Promise<void> {
     applyManifests(stack, manifests),
   );
   // The garbage collector looks for new definitions only twice a minute, so it starts after them.
-  const cluster = installed.then(() => Promise.all([startControllerManager(stack), startPodRunner(stack)]));
+  const cluster = installed.then(() => Promise.all([startControllerManager(stack), startPodRunner(stack, engines)]));
   const scanner = Promise.resolve(options.signatures?.(stack)).then((folder) => startClamd(stack, settings, folder));
   const stores = Promise.all([
     step('MongoDB', startMongod(stack)),

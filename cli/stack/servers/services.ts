@@ -89,7 +89,8 @@ export function serviceProgram(stack: Stack, service: Service, settings: Setting
   return { command: process.execPath, args: [sourceOf(`${service}/main`)], env: serviceEnv(stack, service, settings) };
 }
 
-export function startPodRunner(stack: Stack): Promise<void> {
-  const env = { PATH: [join(stack.home, 'bin'), ...enginePath()].join(delimiter) };
+/** `engines` is the folder of the engines from conda-forge, which come before the system's. */
+export function startPodRunner(stack: Stack, engines: string): Promise<void> {
+  const env = { PATH: [join(stack.home, 'bin'), engines, ...enginePath()].join(delimiter) };
   return run(stack, podRunner, { command: process.execPath, args: [sourceOf('cli/stack/pods/main'), stack.home], env });
 }
