@@ -3,9 +3,17 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { planConversion, Refusal } from '../core/catalog/plan.ts';
-import { type Assignment, LOG_TAIL_LENGTH, OUT_OF_MEMORY, type Result, TIMED_OUT } from '../core/worker-protocol.ts';
+import {
+  type Assignment,
+  type Findings,
+  LOG_TAIL_LENGTH,
+  OUT_OF_MEMORY,
+  type Result,
+  TIMED_OUT,
+} from '../core/worker-protocol.ts';
 import { outOfMemoryKills } from './container.ts';
 import { ConversionFailure, type Engine, Interruption, type Task } from './engine.ts';
+import { collectFindings, warnOfMisleadingName } from './findings.ts';
 import { Dismissed, type Gateway } from './gateway.ts';
 import { Heartbeat } from './heartbeat.ts';
 import { persist, Setback } from './http.ts';
@@ -58,7 +66,7 @@ async function convert(
   { engine, gateway, threads }: Workplace,
   assignment: Assignment,
   context: Pick<Task, 'directory' | 'signal' | 'log' | 'progress'>,
-): Promise<{ size: number; sha256: string }> {
+): Promise<{ size: number; sha256: string; findings: Findings }> {
   const { conversionId, attempt, input, limits, preserveMetadata, patienceSeconds } = assignment;
   const { directory, signal } = context;
   const { pair, params } = planConversion({ ...assignment, sourceMime: input.mime });
@@ -66,7 +74,19 @@ async function convert(
   await persist(() => fetchInput(input, paths.input, signal), patienceSeconds, signal);
 
   const { source, target } = pair;
-  await engine.convert({ ...context, ...paths, source, target, params, preserveMetadata, limits, threads });
+  const { findings, reporter } = collectFindings();
+  warnOfMisleadingName(reporter, input.name ?? '', source);
+  await engine.convert({
+    ...context,
+    ...reporter,
+    ...paths,
+    source,
+    target,
+    params,
+    preserveMetadata,
+    limits,
+    threads,
+  });
   const { size } = statSync(paths.output);
   if (size === 0) throw new ConversionFailure('invalid_input', 'The file holds nothing to convert.');
   if (size > limits.outputBytes) {
@@ -78,7 +98,7 @@ async function convert(
 
   const store = async (): Promise<string> =>
     storeOutput(paths.output, size, await gateway.askForOutputAddress({ conversionId, attempt, size }, signal), signal);
-  return { size, sha256: await persist(store, patienceSeconds, signal) };
+  return { size, sha256: await persist(store, patienceSeconds, signal), findings };
 }
 
 function abandoned(signal: AbortSignal): Promise<never> {

@@ -1,6 +1,6 @@
 import type { FormatName } from '../core/catalog/formats.ts';
 import type { Params } from '../core/catalog/types.ts';
-import type { ErrorCode, Limits } from '../core/worker-protocol.ts';
+import type { ErrorCode, Facts, Limits, WarningCode } from '../core/worker-protocol.ts';
 
 /** One conversion, as an engine sees it. */
 export interface Task {
@@ -22,6 +22,12 @@ export interface Task {
   signal: AbortSignal;
   /** Reports 0 to 1. The first call says that the input passed inspection, and turns `scanning` into `processing`. */
   progress(fraction: number): void;
+  /** Says what the output lacks or what was guessed, in a sentence for the file's owner. A repeat is dropped. */
+  warn(code: WarningCode, message: string): void;
+  /** Adds to what is known of the input. */
+  describeInput(facts: Facts): void;
+  /** Adds to what is known of the output. */
+  describeOutput(facts: Facts): void;
   /** Adds to the log that operators see. */
   log(text: string): void;
 }

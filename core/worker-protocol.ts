@@ -48,11 +48,56 @@ export const DEFAULT_LIMITS: Limits = {
   outputBytes: 5e9,
 };
 
+export const WARNING_CODES = [
+  'content_omitted',
+  'appearance_changed',
+  'font_substituted',
+  'links_not_fetched',
+  'pages_without_text',
+  'encoding_guessed',
+  'type_differs',
+  'value_not_calculated',
+] as const;
+export type WarningCode = (typeof WARNING_CODES)[number];
+
+/** These keep a report inside the gateway's limit on a body, and a record small. */
+export const MAX_WARNINGS = 20;
+export const MAX_WARNING_LENGTH = 400;
+export const MAX_SHEET_NAMES = 256;
+
+/** What a completed output lacks, or what was guessed. The code is open, so that an old gateway takes a new one. */
+export const Warning = z.object({ code: z.string().max(63), message: z.string().max(MAX_WARNING_LENGTH) });
+export type Warning = z.infer<typeof Warning>;
+
+/** What a worker knows of a file. Only the keys that apply to it are there. */
+export const Facts = z
+  .object({
+    pages: z.int(),
+    width: z.int(),
+    height: z.int(),
+    frames: z.int(),
+    durationSeconds: z.number(),
+    sheets: z.array(z.string()).max(MAX_SHEET_NAMES),
+    entries: z.int(),
+  })
+  .partial();
+export type Facts = z.infer<typeof Facts>;
+
+/** What a worker has to say of a conversion that it completed. */
+export const Findings = z.object({ warnings: z.array(Warning).max(MAX_WARNINGS), input: Facts, output: Facts });
+export type Findings = z.infer<typeof Findings>;
+
 export const Assignment = z.object({
   conversionId: z.string(),
   attempt: z.int(),
   requestId: z.string(),
-  input: z.object({ url: z.string(), mime: z.string(), size: z.number(), sha256: z.string() }),
+  input: z.object({
+    url: z.string(),
+    name: z.string().optional(),
+    mime: z.string(),
+    size: z.number(),
+    sha256: z.string(),
+  }),
   target: z.string(),
   preset: z.string(),
   /** As the client sent them, passwords included. */
@@ -96,7 +141,13 @@ export const OutputAddress = z.object({ url: z.string(), contentType: z.string()
 export type OutputAddress = z.infer<typeof OutputAddress>;
 
 export const Result = z.discriminatedUnion('outcome', [
-  z.object({ outcome: z.literal('completed'), size, sha256: z.string().regex(/^[0-9a-f]{64}$/), log }),
+  z.object({
+    outcome: z.literal('completed'),
+    size,
+    sha256: z.string().regex(/^[0-9a-f]{64}$/),
+    findings: Findings.optional(),
+    log,
+  }),
   z.object({ outcome: z.literal('failed'), code: z.enum(ERROR_CODES), message: z.string().max(1000), log }),
   /** Not the input's fault, so another attempt may succeed. */
   z.object({ outcome: z.literal('interrupted'), reason: z.string().max(1000), log }),

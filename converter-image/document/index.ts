@@ -9,7 +9,7 @@ import { prime } from './prime.ts';
 
 export const startEngine: StartEngine = async ({ home, warm }) => {
   const office = new Office(home);
-  if (warm) await Promise.all([prime(office, home), import('./routes.ts'), import('./page-images.ts')]);
+  if (warm) await Promise.all([prime(office, home), import('./routes/index.ts'), import('./page-images.ts')]);
   return {
     async convert(task: Task): Promise<void> {
       await (task.source === 'pdf' ? fromPdf(task, task.input) : fromDocument(office, task));
@@ -20,7 +20,7 @@ export const startEngine: StartEngine = async ({ home, warm }) => {
 };
 
 async function fromDocument(office: Office, task: Task): Promise<void> {
-  const { convertDocument } = await import('./routes.ts');
+  const { convertDocument } = await import('./routes/index.ts');
   const path = await convertDocument(office, task, task.target === 'zip' ? 'pdf' : task.target);
   return task.target === 'zip' || needsRewrite(task) ? fromPdf(task, path) : rename(path, task.output);
 }

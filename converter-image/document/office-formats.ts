@@ -18,6 +18,8 @@ const IMPORTS = {
   xls: ['calc', 'MS Excel 97', 'Calc MS Excel 2007 XML'],
   ods: ['calc', 'calc8'],
   fods: ['calc', 'OpenDocument Spreadsheet Flat XML'],
+  xml2003: ['calc', 'MS Excel 2003 XML Orcus'],
+  webTables: ['calc', 'calc_HTML_WebQuery'],
   pptx: ['impress', 'Impress MS PowerPoint 2007 XML'],
   ppt: ['impress', 'MS PowerPoint 97', 'Impress MS PowerPoint 2007 XML'],
   odp: ['impress', 'impress8'],
@@ -47,7 +49,7 @@ function exportFilter(format: OfficeFormat, target: FormatName, { params }: Task
   if (target === 'csv') return { FilterName: 'Text - txt - csv (StarCalc)' };
   if (target === 'html') return { FilterName: 'HTML (StarCalc)' };
   if (isOfficeFormat(target)) return { FilterName: IMPORTS[target][1] };
-  const FilterData = { SelectPdfVersion: params.pdfa ? PDFA_2B : 0, ReduceImageResolution: false };
+  const FilterData = { SelectPdfVersion: params.pdfa ? PDFA_2B : 0, ReduceImageResolution: false, ExportNotes: false };
   return { FilterName: `${IMPORTS[format][0]}_pdf_Export`, FilterData };
 }
 
@@ -77,6 +79,9 @@ export async function saveAs(
     fitToWidth: fit_to_width === true,
   });
   if (answer.refusal) throw failureOf(answer, task);
+  for (const { code, message } of answer.warnings ?? []) task.warn(code, message);
+  task.describeInput(answer.input ?? {});
+  task.describeOutput(answer.output ?? {});
   task.progress(0.5);
   return output;
 }

@@ -3,7 +3,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { LOG_TAIL_LENGTH } from '../../core/worker-protocol.ts';
+import { type Facts, LOG_TAIL_LENGTH, type WarningCode } from '../../core/worker-protocol.ts';
 import { Interruption } from '../engine.ts';
 import { type Context, killGroup, launch } from '../run.ts';
 
@@ -35,7 +35,11 @@ export interface OfficeRequest {
 
 export interface OfficeAnswer {
   refusal?: 'protected' | 'unreadable' | 'no_such_sheet' | 'fixed_sheets' | 'crashed' | 'killed';
+  /** With `no_such_sheet`: those that there are. */
   sheets?: string[];
+  warnings?: { code: WarningCode; message: string }[];
+  input?: Facts;
+  output?: Facts;
 }
 
 interface Bridge {

@@ -3,6 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { spansOf } from '../../core/catalog/page-range.ts';
 import type { Task } from '../engine.ts';
+import { finishingOf } from '../qpdf.ts';
 import type { Pdf } from './pdf.ts';
 import { qpdf } from './qpdf.ts';
 
@@ -11,7 +12,7 @@ export function needsRewrite({ source, params }: Task): boolean {
 }
 
 export async function rewritePdf(task: Task, pdf: Pdf): Promise<void> {
-  const { page_range, password, linearize, pdfa } = task.params;
+  const { page_range, pdfa } = task.params;
   const strip = task.source === 'pdf' && !task.preserveMetadata;
   const range = spansOf(pdf.pages).map(({ first, last }) => `${first}-${last}`);
   await qpdf(task, {
@@ -19,9 +20,8 @@ export async function rewritePdf(task: Task, pdf: Pdf): Promise<void> {
     outputFile: task.output,
     ...(strip && { updateFromJson: await writeMetadataRemoval(task, pdf) }),
     ...(page_range && { pages: [{ file: '.', range: range.join() }] }),
-    ...(linearize && { linearize: '' }),
     ...(pdfa && { newlineBeforeEndstream: '' }),
-    ...(password ? { encrypt: { userPassword: password, ownerPassword: password, '256bit': {} } } : { decrypt: '' }),
+    ...finishingOf(task.params),
   });
 }
 

@@ -4,6 +4,7 @@ import sharp from 'sharp';
 import { FORMATS } from '../../core/catalog/formats.ts';
 import { planConversion } from '../../core/catalog/plan.ts';
 import { DEFAULT_LIMITS } from '../../core/worker-protocol.ts';
+import { collectFindings } from '../findings.ts';
 import { convert } from './convert.ts';
 
 const PAIRS = [
@@ -16,7 +17,14 @@ const SAMPLE = { width: 128, height: 128, channels: 3, background: 'white', nois
 export async function prime(home: string, threads: number): Promise<void> {
   await using scratch = await mkdtempDisposable(join(home, 'primer-'));
   const directory = scratch.path;
-  const context = { directory, threads, signal: new AbortController().signal, progress(): void {}, log(): void {} };
+  const context = {
+    directory,
+    threads,
+    signal: new AbortController().signal,
+    ...collectFindings().reporter,
+    progress(): void {},
+    log(): void {},
+  };
   for (const [source, target] of PAIRS) {
     const paths = { input: join(directory, `input.${source}`), output: join(directory, `output.${target}`) };
     const { params } = planConversion({ sourceMime: FORMATS[source].mime, target });

@@ -2,6 +2,7 @@
 import { copyFile, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { collectFindings } from '../../converter-image/findings.ts';
 import { FORMATS } from '../../core/catalog/formats.ts';
 import { planConversion } from '../../core/catalog/plan.ts';
 import { DEFAULT_LIMITS } from '../../core/worker-protocol.ts';
@@ -19,7 +20,10 @@ export function sample(name) {
   return { path: folder && join(folder, name), skip: folder ? false : `TEST_SAMPLES names no folder with ${name}` };
 }
 
-/** Starts an engine for the length of a test. `convert` takes a path or a Buffer, and gives the output's path. */
+/**
+ * Starts an engine for the length of a test. `convert` takes a path or a Buffer, and gives the output's path.
+ * `examine` takes the same, and gives `path`, `warnings` with their `codes`, and the facts as `input` and `output`.
+ */
 export async function useEngine(t, startEngine, { warm = false } = {}) {
   const root = await mkdtemp(join(tmpdir(), 'remold-test-'));
   const home = await mkdtemp(join(root, 'home-'));
@@ -29,12 +33,14 @@ export async function useEngine(t, startEngine, { warm = false } = {}) {
     await rm(root, { recursive: true, force: true });
   });
 
-  async function convert(file, source, target, { preset, options, limits, ...overrides } = {}) {
+  async function examine(file, source, target, { preset, options, limits, ...overrides } = {}) {
     const { params } = planConversion({ sourceMime: FORMATS[source].mime, target, preset, options });
     const directory = await mkdtemp(join(root, 'task-'));
     const [input, output] = [join(directory, `input.${source}`), join(directory, `output.${target}`)];
     await (Buffer.isBuffer(file) ? writeFile(input, file) : copyFile(file, input));
+    const { findings, reporter } = collectFindings();
     await engine.convert({
+      ...reporter,
       source,
       target,
       params,
@@ -49,8 +55,9 @@ export async function useEngine(t, startEngine, { warm = false } = {}) {
       log: (text) => process.env.TEST_LOG && console.error(text),
       ...overrides,
     });
-    return output;
+    return { path: output, codes: findings.warnings.map(({ code }) => code), ...findings };
   }
 
-  return { convert, home };
+  const convert = async (...request) => (await examine(...request)).path;
+  return { convert, examine, home };
 }

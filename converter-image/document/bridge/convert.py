@@ -12,7 +12,7 @@ from flatten import flatten
 from office import properties
 
 
-def convert(office, request):
+def convert(office, request, findings):
     """LibreOffice sees only its own home, so the input is brought there and the results are carried back."""
     source, destination = Path(request["input"]), Path(request["output"])
     copy, output = office.desk / f"input{source.suffix}", office.desk / f"saved{destination.suffix}"
@@ -21,7 +21,7 @@ def convert(office, request):
         bring(source, copy)
         document = office.load(copy, request["importFilters"], request.get("password"))
         try:
-            save(office, document, output, request)
+            save(office, document, output, request, findings)
         finally:
             document.close(True)
         copy.unlink()
@@ -41,13 +41,13 @@ def bring(source, copy):
         shutil.copyfile(source, copy)
 
 
-def save(office, document, output, request):
+def save(office, document, output, request, findings):
     if output.suffix == ".csv":
-        return sheets.save_as_csv(document, output, request)
+        return sheets.save_as_csv(document, output, request, findings)
     if document.supportsService("com.sun.star.text.TextDocument"):
-        prose.prepare(office, document, output.parent, request)
+        prose.prepare(office, document, output.parent, request, findings)
     elif document.supportsService("com.sun.star.sheet.SpreadsheetDocument"):
-        sheets.prepare(document, request)
+        sheets.prepare(document, request, findings)
     metadata.settle(office, document, request["preserveMetadata"])
     if request.get("flatten"):
         metadata.write_down(document, output.with_name("properties.json"))

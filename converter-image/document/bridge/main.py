@@ -12,6 +12,7 @@ import threading
 import traceback
 
 from convert import convert
+from findings import Findings
 from office import Office, Refusal
 
 
@@ -26,8 +27,9 @@ def read_requests(requests):
 
 def answer(office, request):
     try:
-        office.perform(lambda: convert(office, request))
-        return {}
+        findings = Findings()
+        office.perform(lambda: convert(office, request, findings))
+        return vars(findings)
     except Refusal as refusal:
         return {"refusal": refusal.reason, "sheets": refusal.sheets}
     except Exception:

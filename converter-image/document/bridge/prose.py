@@ -11,7 +11,7 @@ FORMULA_CLASS = "078B7ABA-54FC-457F-8551-6147E776A997"
 WEB_IMAGES = {"image/png", "image/jpeg", "image/gif", "image/svg+xml"}
 
 
-def prepare(office, document, directory, request):
+def prepare(office, document, directory, request, findings):
     settle_fields(document, request["preserveMetadata"])
     if request["input"].endswith(".html"):
         fit_to_page(document)

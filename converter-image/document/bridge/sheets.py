@@ -13,7 +13,7 @@ CSV_OPTIONS = "44,34,76,1,,0,false,true,true,false,false"
 HEADERS_AND_FOOTERS = [f"{side}Page{end}Content" for side in ["Right", "Left", "First"] for end in ["Header", "Footer"]]
 
 
-def prepare(document, request):
+def prepare(document, request, findings):
     # A file that asks to be opened read-only would ignore every change.
     document.IsChangeReadOnlyEnabled = True
     sheets = list(document.Sheets)
@@ -29,7 +29,7 @@ def prepare(document, request):
         set_up_page(page_styles.getByName(name), request)
 
 
-def save_as_csv(document, output, request):
+def save_as_csv(document, output, request, findings):
     """Told which sheet to save, the filter adds the sheet's name to the file's."""
     sheets = list(document.Sheets)
     sheet = find(sheets, request["sheet"]) if "sheet" in request else next(s for s in sheets if s.IsVisible)

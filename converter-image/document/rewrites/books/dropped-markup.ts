@@ -1,12 +1,7 @@
 /** Rewrites the parts of a book that Pandoc would drop without a word. */
-import { openAsBlob } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { BlobReader, TextReader, Uint8ArrayReader, Uint8ArrayWriter, ZipReader, ZipWriter } from '@zip.js/zip.js';
-import type { Task } from '../engine.ts';
-import { damaged } from './failures.ts';
-import { declaredEncoding } from './html.ts';
-import { decodeText } from './text.ts';
+import { declaredEncoding } from '../../html.ts';
+import { decodeText } from '../../text.ts';
+import type { Parts } from '../parts.ts';
 
 const MARKUP = /\.(opf|x?html?|xml)$/i;
 const REWRITES: [pattern: RegExp, replacement: string][] = [
@@ -18,26 +13,8 @@ const REWRITES: [pattern: RegExp, replacement: string][] = [
   [/<svg\b[^<>]*>\s*<image\b[^<>]*?href=("[^"]*")[^<>]*>\s*(?:<\/image>\s*)?<\/svg>/g, '<img src=$1 alt=""/>'],
 ];
 
-export async function repackBook(task: Task): Promise<string> {
-  const path = join(task.directory, 'book.epub');
-  const book = new ZipWriter(new Uint8ArrayWriter(), { level: 0, dataDescriptor: false, useWebWorkers: false });
-  const source = new ZipReader(new BlobReader(await openAsBlob(task.input)), { useWebWorkers: false });
-  try {
-    for await (const entry of source.getEntriesGenerator()) {
-      if (entry.directory) continue;
-      const bytes = await entry.getData(new Uint8ArrayWriter(), { signal: task.signal });
-      const content = MARKUP.test(entry.filename)
-        ? new TextReader(rewrite(Buffer.from(bytes)))
-        : new Uint8ArrayReader(bytes);
-      await book.add(entry.filename, content);
-    }
-  } catch (error) {
-    task.signal.throwIfAborted();
-    task.log(String(error));
-    throw damaged(task);
-  }
-  await writeFile(path, await book.close());
-  return path;
+export async function keepDroppedMarkup(parts: Parts): Promise<void> {
+  for (const name of parts.names(MARKUP)) parts.write(name, rewrite(await parts.read(name)));
 }
 
 function rewrite(bytes: Buffer): string {

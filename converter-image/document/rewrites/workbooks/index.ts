@@ -1,0 +1,3 @@
+import type { Rewrite } from '../parts.ts';
+
+export const WORKBOOK_REWRITES: Rewrite[] = [];

@@ -1,0 +1,50 @@
+/** From plain text, Markdown, web pages and books. */
+import type { FormatName } from '../../../core/catalog/formats.ts';
+import { declaredEncoding, isolatePage, recodePage } from '../html.ts';
+import { saveAs } from '../office-formats.ts';
+import { pandoc, type PandocFile } from '../pandoc.ts';
+import { rewriteInput } from '../rewrites/index.ts';
+import { readText } from '../text.ts';
+import { isUnpaged, type Route, write } from './route.ts';
+
+export function isMarkup(source: FormatName): boolean {
+  return ['txt', 'md', 'html', 'epub'].includes(source);
+}
+
+export async function fromMarkup(route: Route): Promise<string> {
+  const { task } = route;
+  if (task.source === 'txt' || task.source === 'md') return fromText(route, task.source);
+  if (task.source === 'html') return fromHtml(route);
+  const path = await rewriteInput(task);
+  task.progress(0);
+  return throughPandoc(route, { path, format: 'epub' });
+}
+
+async function fromText(route: Route, format: 'txt' | 'md'): Promise<string> {
+  const { office, task, target } = route;
+  const path = await write(task, format, await readText(task));
+  task.progress(0);
+  if (target === format) return path;
+  if (format === 'md' || isUnpaged(target)) return throughPandoc(route, { path, format });
+  return saveAs(office, task, { path, format }, target);
+}
+
+async function fromHtml(route: Route): Promise<string> {
+  const { office, task, target } = route;
+  const source = await readText(task, declaredEncoding);
+  task.progress(0);
+  if (target === 'html') return write(task, 'html', recodePage(source, task.preserveMetadata));
+  const path = await write(
+    task,
+    'html',
+    isolatePage(source, task.preserveMetadata, { keepImageLinks: target === 'md' }),
+  );
+  const file = { path, format: 'html' } as const;
+  return isUnpaged(target) ? throughPandoc(route, file) : saveAs(office, task, file, target);
+}
+
+async function throughPandoc({ office, task, target }: Route, file: PandocFile): Promise<string> {
+  if (isUnpaged(target)) return pandoc(task, file, target);
+  const path = await pandoc(task, file, 'docx');
+  return target === 'docx' ? path : saveAs(office, task, { path, format: 'docx' }, target);
+}

@@ -1,0 +1,14 @@
+/** From the documents of word processors, and from slides. */
+import { join } from 'node:path';
+import { type OfficeFormat, saveAs } from '../office-formats.ts';
+import { pandoc } from '../pandoc.ts';
+import { rewriteInput } from '../rewrites/index.ts';
+import { isUnpaged, type Route } from './route.ts';
+
+export async function fromOfficeDocument({ office, task, target }: Route): Promise<string> {
+  const file = { path: await rewriteInput(task), format: task.source as OfficeFormat };
+  task.progress(0);
+  if (!isUnpaged(target)) return saveAs(office, task, file, target);
+  const path = await saveAs(office, task, file, 'docx', { flatten: true });
+  return pandoc(task, { path, format: 'docx', properties: join(task.directory, 'properties.json') }, target);
+}

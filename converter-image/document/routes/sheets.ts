@@ -1,0 +1,35 @@
+/** From workbooks and delimited text. */
+import { readFile } from 'node:fs/promises';
+import { SEPARATORS } from '../../../core/catalog/document.ts';
+import { readTable, toCsv } from '../csv.ts';
+import { embedPictures } from '../html.ts';
+import { type OfficeFormat, saveAs } from '../office-formats.ts';
+import { rewriteInput } from '../rewrites/index.ts';
+import { toFlatSheet, toWebPage } from '../table-markup.ts';
+import { readText } from '../text.ts';
+import { type Route, write } from './route.ts';
+
+export function isSheetWork({ task }: Route): boolean {
+  return ['xlsx', 'xls', 'ods', 'csv', 'tsv'].includes(task.source);
+}
+
+export function fromSheets(route: Route): Promise<string> {
+  return ['csv', 'tsv'].includes(route.task.source) ? fromDelimited(route) : fromWorkbook(route);
+}
+
+async function fromDelimited({ office, task, target }: Route): Promise<string> {
+  const chosen = Object.entries(SEPARATORS).find(([name]) => name === task.params.input_separator)?.[1];
+  const table = readTable(await readText(task), task.source === 'tsv' ? SEPARATORS.tab : SEPARATORS.comma, chosen);
+  task.progress(0);
+  if (target === 'csv') return write(task, 'csv', toCsv(table));
+  if (target === 'html') return write(task, 'html', toWebPage(table));
+  return saveAs(office, task, { path: await write(task, 'fods', toFlatSheet(table)), format: 'fods' }, target);
+}
+
+async function fromWorkbook({ office, task, target }: Route): Promise<string> {
+  const file = { path: await rewriteInput(task), format: task.source as OfficeFormat };
+  task.progress(0);
+  const path = await saveAs(office, task, file, target);
+  if (target !== 'html') return path;
+  return write(task, 'html', embedPictures(await readFile(path, 'utf8'), task.directory, task.preserveMetadata));
+}
