@@ -1,6 +1,6 @@
 /** From plain text, Markdown, web pages and books. */
 import type { FormatName } from '../../../core/catalog/formats.ts';
-import { declaredEncoding, isolatePage, recodePage } from '../html.ts';
+import { isolatePage, readPage, recodePage } from '../html/index.ts';
 import { saveAs } from '../office-formats.ts';
 import { pandoc, type PandocFile } from '../pandoc.ts';
 import { rewriteInput } from '../rewrites/index.ts';
@@ -31,7 +31,7 @@ async function fromText(route: Route, format: 'txt' | 'md'): Promise<string> {
 
 async function fromHtml(route: Route): Promise<string> {
   const { office, task, target } = route;
-  const source = await readText(task, declaredEncoding);
+  const source = await readPage(task);
   task.progress(0);
   if (target === 'html') return write(task, 'html', recodePage(source, task.preserveMetadata));
   const path = await write(

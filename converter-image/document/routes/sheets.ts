@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { SEPARATORS } from '../../../core/catalog/document.ts';
 import { readTable, toCsv } from '../csv.ts';
-import { embedPictures } from '../html.ts';
+import { embedPictures } from '../html/index.ts';
 import { type OfficeFormat, saveAs } from '../office-formats.ts';
 import { rewriteInput } from '../rewrites/index.ts';
 import { toFlatSheet, toWebPage } from '../table-markup.ts';

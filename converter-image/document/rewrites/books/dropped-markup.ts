@@ -1,5 +1,5 @@
 /** Rewrites the parts of a book that Pandoc would drop without a word. */
-import { declaredEncoding } from '../../html.ts';
+import { declaredEncoding } from '../../html/index.ts';
 import { decodeText } from '../../text.ts';
 import type { Parts } from '../parts.ts';
 
