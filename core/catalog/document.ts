@@ -4,6 +4,7 @@ import { INPUT_PASSWORD, PASSWORD } from './passwords.ts';
 import type { Option, Pair, Params, Preset } from './types.ts';
 
 export const DEFAULT_PAGE_DPI = 150;
+export const DEFAULT_JPEG_QUALITY = 82;
 export const SEPARATORS = { comma: ',', semicolon: ';', tab: '\t', pipe: '|' };
 
 const PROSE: FormatName[] = ['docx', 'doc', 'odt', 'rtf', 'txt', 'md', 'html', 'epub'];
@@ -72,6 +73,36 @@ const QUALITY: Option = {
   help: 'Higher is sharper and larger.',
 };
 
+const IMAGE_FORMAT: Option = {
+  key: 'image_format',
+  type: 'enum',
+  values: ['png', 'jpg', 'jpeg'],
+  default: 'png',
+  label: 'Image format',
+  group: 'Pages',
+  help: 'The format of the images in the zip. jpg and jpeg are the same.',
+};
+
+const JPEG_QUALITY: Option = {
+  key: 'jpeg_quality',
+  type: 'integer',
+  min: 1,
+  max: 100,
+  default: DEFAULT_JPEG_QUALITY,
+  label: 'JPEG quality',
+  group: 'Pages',
+  help: 'Higher is sharper and larger. It has no effect unless image_format is jpg or jpeg.',
+};
+
+const GRAYSCALE: Option = {
+  key: 'grayscale',
+  type: 'boolean',
+  default: false,
+  label: 'Grayscale',
+  group: 'Pages',
+  help: 'Draws the pages in shades of gray.',
+};
+
 const SHEET: Option = {
   key: 'sheet',
   type: 'string',
@@ -136,6 +167,9 @@ function optionsOf(source: FormatName, target: FormatName): Option[] {
     [ONE_PAGE, onePage],
     [DPI, onePage || target === 'zip'],
     [QUALITY, target === 'jpg'],
+    [IMAGE_FORMAT, target === 'zip'],
+    [JPEG_QUALITY, target === 'zip'],
+    [GRAYSCALE, target === 'zip'],
     [SHEET, WORKBOOKS.includes(source) && !WORKBOOKS.includes(target)],
     [LANDSCAPE, printedSheet],
     [FIT_TO_WIDTH, printedSheet],
@@ -147,7 +181,10 @@ function optionsOf(source: FormatName, target: FormatName): Option[] {
   return offers.filter(([, applies]) => applies).map(([option]) => option);
 }
 
-function conflict({ pdfa, password }: Params): string | undefined {
+function conflict({ pdfa, password, image_format, jpeg_quality }: Params): string | undefined {
+  if (image_format === 'png' && jpeg_quality !== undefined) {
+    return 'A png has no JPEG quality: leave out jpeg_quality, or set image_format to jpg.';
+  }
   return pdfa && password ? 'PDF/A forbids encryption: leave out password, or choose another preset.' : undefined;
 }
 
