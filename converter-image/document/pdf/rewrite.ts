@@ -1,10 +1,10 @@
 /** PDF to PDF: pages, metadata, linearization and encryption, with the content left as it is. */
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { spansOf } from '../../core/catalog/page-range.ts';
-import type { Task } from '../engine.ts';
-import { finishingOf } from '../qpdf.ts';
-import type { Pdf } from './pdf.ts';
+import { spansOf } from '../../../core/catalog/page-range.ts';
+import type { Task } from '../../engine.ts';
+import { finishingOf } from '../../qpdf.ts';
+import type { Pdf } from './open.ts';
 import { qpdf } from './qpdf.ts';
 
 export function needsRewrite({ source, params }: Task): boolean {

@@ -5,12 +5,12 @@ import { join } from 'node:path';
 import { Writable } from 'node:stream';
 import { Uint8ArrayReader, ZipWriter } from '@zip.js/zip.js';
 import sharp, { type Sharp } from 'sharp';
-import { DEFAULT_PAGE_DPI } from '../../core/catalog/document.ts';
-import { type Span, spansOf } from '../../core/catalog/page-range.ts';
-import { ConversionFailure, type Task } from '../engine.ts';
-import { run } from '../run.ts';
-import { damaged } from './failures.ts';
-import type { Pdf } from './pdf.ts';
+import { DEFAULT_PAGE_DPI } from '../../../core/catalog/document.ts';
+import { type Span, spansOf } from '../../../core/catalog/page-range.ts';
+import { ConversionFailure, type Task } from '../../engine.ts';
+import { run } from '../../run.ts';
+import { damaged } from '../failures.ts';
+import type { Pdf } from './open.ts';
 
 /** How much one pdftoppm draws before it is encoded. This bounds the disk that raw pages take. */
 const BATCH_PIXELS = 20e6;

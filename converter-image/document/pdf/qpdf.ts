@@ -1,7 +1,7 @@
-import type { Task } from '../engine.ts';
-import { type QpdfJob, runQpdf } from '../qpdf.ts';
-import type { RunOptions } from '../run.ts';
-import { damaged, locked } from './failures.ts';
+import type { Task } from '../../engine.ts';
+import { type QpdfJob, runQpdf } from '../../qpdf.ts';
+import type { RunOptions } from '../../run.ts';
+import { damaged, locked } from '../failures.ts';
 
 /** Runs a qpdf job on a user's PDF, which takes the blame if it fails. */
 export async function qpdf(task: Task, job: QpdfJob, options?: RunOptions): Promise<void> {

@@ -1,10 +1,10 @@
 /** Opens a PDF, and finds the pages that a task asks for. */
 import { join } from 'node:path';
-import { parsePageRange, selectPages } from '../../core/catalog/page-range.ts';
-import { ConversionFailure, type Task } from '../engine.ts';
-import { run } from '../run.ts';
-import { damaged, locked } from './failures.ts';
-import { readEnds } from './file-ends.ts';
+import { parsePageRange, selectPages } from '../../../core/catalog/page-range.ts';
+import { ConversionFailure, type Task } from '../../engine.ts';
+import { run } from '../../run.ts';
+import { damaged, locked } from '../failures.ts';
+import { readEnds } from '../file-ends.ts';
 import { qpdf } from './qpdf.ts';
 
 export interface Pdf {
