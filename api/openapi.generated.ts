@@ -263,7 +263,7 @@ export interface components {
     };
     PresignRequest: {
       filename: components['schemas']['Filename'];
-      /** @description In bytes. */
+      /** @description In bytes. An empty file is refused. */
       size: number;
       mime: components['schemas']['MimeType'];
     };
@@ -365,6 +365,9 @@ export interface components {
       completed_at: string | null;
       /** @description From started_at to the terminal status. */
       duration_ms: number | null;
+      /** @description What a completed output lacks, or what had to be guessed. A file that came through whole has none. */
+      warnings: components['schemas']['Warning'][];
+      input_facts: components['schemas']['Facts'];
       /** @description Null until the conversion completes, and again once the file is gone. */
       output: {
         file_id: string;
@@ -372,8 +375,36 @@ export interface components {
         download_url: string;
         /** @description The life of download_url, in seconds. */
         expires_in: number;
+        /** @description The name of the input, with the extension of the target. */
+        filename: string;
+        mime_type: string;
+        size_bytes: number;
+        /** @description In hexadecimal. */
+        sha256: string;
+        facts: components['schemas']['Facts'];
       } | null;
     };
+    Warning: {
+      /** @description One of content_omitted, appearance_changed, font_substituted, links_not_fetched, pages_without_text, encoding_guessed, type_differs and value_not_calculated. More may be added. */
+      code: string;
+      /** @description A sentence for the owner of the file. */
+      message: string;
+    };
+    /** @description What the worker knows of a file, with only the keys that apply to it. Null until the conversion completes. */
+    Facts: {
+      /** @description Pages or slides. */
+      pages?: number;
+      /** @description In pixels, as a viewer shows it. */
+      width?: number;
+      /** @description In pixels, as a viewer shows it. */
+      height?: number;
+      frames?: number;
+      duration_seconds?: number;
+      /** @description The names of the first 256 sheets. */
+      sheets?: string[];
+      /** @description The entries of an archive. */
+      entries?: number;
+    } | null;
   };
   responses: {
     /** @description The request is wrong. The message names the field and what is allowed. */

@@ -361,7 +361,7 @@ components:
       required: [filename, size, mime]
       properties:
         filename: { $ref: '#/components/schemas/Filename' }
-        size: { type: integer, minimum: 1, description: In bytes. }
+        size: { type: integer, minimum: 1, description: In bytes. An empty file is refused. }
         mime: { $ref: '#/components/schemas/MimeType' }
     Reservation:
       type: object
@@ -459,6 +459,8 @@ components:
         - started_at
         - completed_at
         - duration_ms
+        - warnings
+        - input_facts
         - output
       properties:
         id: { type: string }
@@ -488,12 +490,45 @@ components:
         started_at: { type: string, format: date-time, nullable: true, description: The start of the first attempt. }
         completed_at: { type: string, format: date-time, nullable: true }
         duration_ms: { type: integer, nullable: true, description: From started_at to the terminal status. }
+        warnings:
+          type: array
+          description: What a completed output lacks, or what had to be guessed. A file that came through whole has none.
+          items: { $ref: '#/components/schemas/Warning' }
+        input_facts: { $ref: '#/components/schemas/Facts' }
         output:
           type: object
           nullable: true
           description: Null until the conversion completes, and again once the file is gone.
-          required: [file_id, download_url, expires_in]
+          required: [file_id, download_url, expires_in, filename, mime_type, size_bytes, sha256, facts]
           properties:
             file_id: { type: string }
             download_url: { type: string, description: Signed anew for every call. }
             expires_in: { type: integer, description: 'The life of download_url, in seconds.' }
+            filename: { type: string, description: 'The name of the input, with the extension of the target.' }
+            mime_type: { type: string }
+            size_bytes: { type: integer }
+            sha256: { type: string, description: In hexadecimal. }
+            facts: { $ref: '#/components/schemas/Facts' }
+    Warning:
+      type: object
+      required: [code, message]
+      properties:
+        code:
+          type: string
+          description: >-
+            One of content_omitted, appearance_changed, font_substituted, links_not_fetched, pages_without_text,
+            encoding_guessed, type_differs and value_not_calculated. More may be added.
+        message: { type: string, description: A sentence for the owner of the file. }
+    Facts:
+      type: object
+      nullable: true
+      description: >-
+        What the worker knows of a file, with only the keys that apply to it. Null until the conversion completes.
+      properties:
+        pages: { type: integer, description: Pages or slides. }
+        width: { type: integer, description: 'In pixels, as a viewer shows it.' }
+        height: { type: integer, description: 'In pixels, as a viewer shows it.' }
+        frames: { type: integer }
+        duration_seconds: { type: number }
+        sheets: { type: array, items: { type: string }, description: The names of the first 256 sheets. }
+        entries: { type: integer, description: The entries of an archive. }

@@ -152,6 +152,37 @@ spec:
                     fileId: { type: string, description: Its file id. }
                     sizeBytes: { type: integer, format: int64, description: Its size. }
                     sha256: { type: string, description: 'Its SHA-256, in hexadecimal.' }
+                    facts:
+                      description: What the worker knows of the output. Only the keys that apply to it are there.
+                      type: object
+                      properties:
+                        pages: { type: integer, description: Its pages or slides. }
+                        width: { type: integer, description: 'In pixels, as a viewer shows it.' }
+                        height: { type: integer, description: 'In pixels, as a viewer shows it.' }
+                        frames: { type: integer, description: The frames of an animation or a film. }
+                        durationSeconds: { type: number, description: How long it plays. }
+                        sheets:
+                          { type: array, items: { type: string }, description: The names of its first 256 sheets. }
+                        entries: { type: integer, description: The entries of an archive. }
+                inputFacts:
+                  description: What the worker knows of the input. Only the keys that apply to it are there.
+                  type: object
+                  properties:
+                    pages: { type: integer, description: Its pages or slides. }
+                    width: { type: integer, description: 'In pixels, as a viewer shows it.' }
+                    height: { type: integer, description: 'In pixels, as a viewer shows it.' }
+                    frames: { type: integer, description: The frames of an animation or a film. }
+                    durationSeconds: { type: number, description: How long it plays. }
+                    sheets: { type: array, items: { type: string }, description: The names of its first 256 sheets. }
+                    entries: { type: integer, description: The entries of an archive. }
+                warnings:
+                  description: What the output lacks, or what had to be guessed. A file that came through whole has none.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      code: { type: string, description: 'The kind of warning, such as content_omitted.' }
+                      message: { type: string, description: A sentence for the owner of the file. }
                 error:
                   description: Why the conversion failed.
                   type: object

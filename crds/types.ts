@@ -1,5 +1,6 @@
 /** The resources of `remold.dev/v1alpha1`. The definitions beside this file document each field. */
 import type { V1Affinity, V1Toleration } from '@kubernetes/client-node';
+import type { Facts, Warning } from '../core/worker-protocol.ts';
 
 export const API_VERSION = 'remold.dev/v1alpha1';
 
@@ -67,7 +68,9 @@ export interface ConversionStatus {
   startedAt?: string;
   completedAt?: string;
   waiting?: { reason: string; message: string };
-  output?: { fileId: string; sizeBytes: number; sha256: string };
+  output?: { fileId: string; sizeBytes: number; sha256: string; facts?: Facts };
+  inputFacts?: Facts;
+  warnings?: Warning[];
   error?: { code: string; message: string };
   conditions?: Condition[];
 }

@@ -25,7 +25,7 @@ const server = {
     Attempt: `${RECORDS}#Attempt`,
     AuditEntry: `${RECORDS}#AuditEntry`,
     Conversion: `${RECORDS}#ConversionRecord`,
-    ConversionFile: `${RECORDS}#FileFacts`,
+    ConversionFile: `${RECORDS}#DescribedFile`,
     File: `${RECORDS}#FileRecord`,
     Stats: './stats.ts#Window',
   },

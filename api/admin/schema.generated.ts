@@ -6,7 +6,7 @@ import type {
   Attempt as AttemptModel,
   AuditEntry as AuditEntryModel,
   ConversionRecord as ConversionRecordModel,
-  FileFacts as FileFactsModel,
+  DescribedFile as DescribedFileModel,
   FileRecord as FileRecordModel,
 } from '../../core/records/types.ts';
 import type { Window as WindowModel } from './stats.ts';
@@ -158,6 +158,7 @@ export type Conversion = {
   workerType: WorkerType;
   input: ConversionFile;
   output?: Maybe<ConversionFile>;
+  warnings: Array<Warning>;
   targetFormat: Scalars['String']['output'];
   preset: Scalars['String']['output'];
   options: Scalars['JSONObject']['output'];
@@ -182,7 +183,23 @@ export type ConversionFile = {
   mimeType: Scalars['String']['output'];
   sizeBytes: Scalars['Float']['output'];
   sha256: Scalars['String']['output'];
+  facts?: Maybe<Facts>;
   file?: Maybe<File>;
+};
+
+export type Facts = {
+  pages?: Maybe<Scalars['Int']['output']>;
+  width?: Maybe<Scalars['Int']['output']>;
+  height?: Maybe<Scalars['Int']['output']>;
+  frames?: Maybe<Scalars['Int']['output']>;
+  durationSeconds?: Maybe<Scalars['Float']['output']>;
+  sheets?: Maybe<Array<Scalars['String']['output']>>;
+  entries?: Maybe<Scalars['Int']['output']>;
+};
+
+export type Warning = {
+  code: Scalars['String']['output'];
+  message: Scalars['String']['output'];
 };
 
 export type Attempt = {
@@ -493,8 +510,10 @@ export type ResolversTypes = {
   DateTime: ResolverTypeWrapper<Scalars['DateTime']['output']>;
   JSONObject: ResolverTypeWrapper<Scalars['JSONObject']['output']>;
   Conversion: ResolverTypeWrapper<ConversionRecordModel>;
-  ConversionFile: ResolverTypeWrapper<FileFactsModel>;
+  ConversionFile: ResolverTypeWrapper<DescribedFileModel>;
   Float: ResolverTypeWrapper<Scalars['Float']['output']>;
+  Facts: ResolverTypeWrapper<Facts>;
+  Warning: ResolverTypeWrapper<Warning>;
   Attempt: ResolverTypeWrapper<AttemptModel>;
   ConversionStatus: ConversionStatus;
   WaitingReason: WaitingReason;
@@ -544,8 +563,10 @@ export type ResolversParentTypes = {
   DateTime: Scalars['DateTime']['output'];
   JSONObject: Scalars['JSONObject']['output'];
   Conversion: ConversionRecordModel;
-  ConversionFile: FileFactsModel;
+  ConversionFile: DescribedFileModel;
   Float: Scalars['Float']['output'];
+  Facts: Facts;
+  Warning: Warning;
   Attempt: AttemptModel;
   Account: AccountModel;
   Usage: Usage;
@@ -701,6 +722,7 @@ export type ConversionResolvers<
   workerType?: Resolver<ResolversTypes['WorkerType'], ParentType, ContextType>;
   input?: Resolver<ResolversTypes['ConversionFile'], ParentType, ContextType>;
   output?: Resolver<Maybe<ResolversTypes['ConversionFile']>, ParentType, ContextType>;
+  warnings?: Resolver<Array<ResolversTypes['Warning']>, ParentType, ContextType>;
   targetFormat?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   preset?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   options?: Resolver<ResolversTypes['JSONObject'], ParentType, ContextType>;
@@ -728,7 +750,29 @@ export type ConversionFileResolvers<
   mimeType?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   sizeBytes?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
   sha256?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  facts?: Resolver<Maybe<ResolversTypes['Facts']>, ParentType, ContextType>;
   file?: Resolver<Maybe<ResolversTypes['File']>, ParentType, ContextType>;
+};
+
+export type FactsResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Facts'] = ResolversParentTypes['Facts'],
+> = {
+  pages?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  width?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  height?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  frames?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  durationSeconds?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  sheets?: Resolver<Maybe<Array<ResolversTypes['String']>>, ParentType, ContextType>;
+  entries?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+};
+
+export type WarningResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Warning'] = ResolversParentTypes['Warning'],
+> = {
+  code?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  message?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
 };
 
 export type AttemptResolvers<
@@ -950,6 +994,8 @@ export type Resolvers<ContextType = Context> = {
   JSONObject?: GraphQLScalarType;
   Conversion?: ConversionResolvers<ContextType>;
   ConversionFile?: ConversionFileResolvers<ContextType>;
+  Facts?: FactsResolvers<ContextType>;
+  Warning?: WarningResolvers<ContextType>;
   Attempt?: AttemptResolvers<ContextType>;
   Account?: AccountResolvers<ContextType>;
   Usage?: UsageResolvers<ContextType>;

@@ -1,6 +1,7 @@
 import { change } from '../../core/records/conversions.ts';
 import type { ConversionRecord } from '../../core/records/types.ts';
 import { wholeSeconds } from '../../core/time.ts';
+import type { Facts } from '../../core/worker-protocol.ts';
 import type { Services } from '../services.ts';
 import { ApiError, notFound } from './errors.ts';
 import type { Call, Reply, Schemas } from './operation.ts';
@@ -38,7 +39,7 @@ export async function cancelConversion(services: Reading, call: Call): Promise<R
 }
 
 async function snapshotOf(services: Services, record: ConversionRecord): Promise<Snapshot> {
-  const { startedAt, finishedAt } = record;
+  const { startedAt, finishedAt, findings } = record;
   return {
     id: record._id,
     status: record.status,
@@ -53,12 +54,28 @@ async function snapshotOf(services: Services, record: ConversionRecord): Promise
     started_at: startedAt ? wholeSeconds(startedAt) : null,
     completed_at: finishedAt ? wholeSeconds(finishedAt) : null,
     duration_ms: startedAt && finishedAt ? Math.max(0, finishedAt.getTime() - startedAt.getTime()) : null,
+    warnings: findings?.warnings ?? [],
+    input_facts: factsOf(findings?.input),
     output: await outputOf(services, record),
   };
 }
 
-async function outputOf({ store }: Services, { output }: ConversionRecord): Promise<Snapshot['output']> {
+async function outputOf({ store }: Services, { output, findings }: ConversionRecord): Promise<Snapshot['output']> {
   if (!output || output.expiresAt <= new Date()) return null;
-  const download_url = await store.downloadAddress('client', output, DOWNLOAD_ADDRESS_SECONDS);
-  return { file_id: output.fileId, download_url, expires_in: DOWNLOAD_ADDRESS_SECONDS };
+  return {
+    file_id: output.fileId,
+    download_url: await store.downloadAddress('client', output, DOWNLOAD_ADDRESS_SECONDS),
+    expires_in: DOWNLOAD_ADDRESS_SECONDS,
+    filename: output.name,
+    mime_type: output.mime,
+    size_bytes: output.size,
+    sha256: output.sha256,
+    facts: factsOf(findings?.output),
+  };
+}
+
+function factsOf(facts: Facts | undefined): Schemas['Facts'] {
+  if (!facts) return null;
+  const { durationSeconds, ...others } = facts;
+  return { ...others, duration_seconds: durationSeconds };
 }

@@ -13,6 +13,8 @@ export type ConversionRequest = Schemas['ConversionRequest'];
 export type Conversion = Schemas['Conversion'];
 export type Bulk = Schemas['Bulk'];
 export type Snapshot = Schemas['Snapshot'];
+export type Warning = Schemas['Warning'];
+export type Facts = NonNullable<Schemas['Facts']>;
 
 /** A path, the bytes themselves, or a stream of them (Node's or the web's). */
 export type Input = string | URL | Uint8Array | AsyncIterable<Uint8Array>;

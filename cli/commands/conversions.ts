@@ -5,6 +5,7 @@ import { explain } from '../failure.ts';
 import { typeName } from '../file-type.ts';
 import { printTable } from '../terminal/table.ts';
 import { printable, printJson } from '../terminal/text.ts';
+import { printWarnings } from '../terminal/warnings.ts';
 
 export async function showStatus(ids: string[], { wait, json }: { wait?: boolean; json?: boolean }): Promise<void> {
   const client = connect();
@@ -30,8 +31,9 @@ async function show(ids: string[], json: boolean | undefined, read: (id: string)
       process.exitCode = 1;
     }
   }
-  if (json) printJson(snapshots);
-  else printTable(snapshots.map((snapshot) => [snapshot.id, snapshot.status, pairOf(snapshot), detailOf(snapshot)]));
+  if (json) return printJson(snapshots);
+  printTable(snapshots.map((snapshot) => [snapshot.id, snapshot.status, pairOf(snapshot), detailOf(snapshot)]));
+  for (const { id, warnings } of snapshots) printWarnings(id, warnings);
 }
 
 function pairOf({ source_format, target_format }: Snapshot): string {

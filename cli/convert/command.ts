@@ -16,6 +16,7 @@ export interface Flags {
   update?: boolean;
   skipExisting?: boolean;
   cleanUp?: boolean;
+  strict?: boolean;
   json?: boolean;
 }
 
@@ -41,7 +42,7 @@ const EXAMPLES = examples(
 
 const EXIT_CODES = `
 It exits with 0 if every file is converted or skipped, 1 if one is not, 2 for a
-wrong command line, and 130 after Ctrl-C.`;
+wrong command line, 3 for a warning under --strict, and 130 after Ctrl-C.`;
 
 export function defineConvert(command: Command): void {
   command
@@ -57,6 +58,7 @@ export function defineConvert(command: Command): void {
     .option('--update', 'replace only earlier outputs whose input or options have changed')
     .option('--skip-existing', 'count any other file in the way as skipped, not as failed')
     .option('--clean-up', "delete the service's copies of each file afterwards")
+    .option('--strict', 'exit with 3 if an output has a warning')
     .option('--json', 'print the result as JSON')
     .addHelpText('after', `${EXAMPLES}\n${EXIT_CODES}`);
   const catalog = catalogOptions();

@@ -32,4 +32,5 @@ export async function convert(paths: string[], flags: Flags, plain: Params, secr
   if (report.outcomes.some(({ status }) => status === 'cancelled')) report.note('Run the command again to go on.');
   if (stop.signal.reason instanceof Interrupt) process.exitCode = stop.signal.reason.exitCode;
   else if (report.outcomes.some(({ status }) => status === 'failed')) process.exitCode = 1;
+  else if (flags.strict && report.outcomes.some(({ warnings }) => warnings?.length)) process.exitCode = 3;
 }

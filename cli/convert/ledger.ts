@@ -5,6 +5,7 @@
 import { hash, scryptSync } from 'node:crypto';
 import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { Warning } from '../client/index.ts';
 import { makeFolder } from '../stack/home.ts';
 import { idOf, stampOf } from './inputs.ts';
 import type { Order, Task } from './task.ts';
@@ -15,6 +16,7 @@ export interface Entry {
   input: string;
   inputStamp: string;
   recipe: string;
+  warnings?: Warning[];
 }
 
 export class Ledger {
@@ -38,11 +40,11 @@ export class Ledger {
   }
 
   /** Lines are only ever appended, so that two commands at once lose none. The last about a name counts. */
-  record({ input, order, output }: Task): void {
+  record({ input, order, output }: Task, warnings?: Warning[]): void {
     const id = idOf(output);
     const stamp = stampOf(statSync(output, { bigint: true }));
     const recipe = this.recipeOf(order);
-    const entry: Entry = { name: basename(id), stamp, input: input.id, inputStamp: input.stamp, recipe };
+    const entry: Entry = { name: basename(id), stamp, input: input.id, inputStamp: input.stamp, recipe, warnings };
     makeFolder(this.#root);
     appendFileSync(this.#fileOf(dirname(id)), `\n${JSON.stringify(entry)}`, { mode: 0o600 });
   }

@@ -126,7 +126,8 @@ function judge(task: Task, inputs: Record<'ids' | 'inodes', Set<string>>, settin
   const entry = setting.ledger.entryOf(idOf(output));
   const isOurs = entry?.stamp === stampOf(present) && isFrom(entry, input, inputs.ids);
   const isCurrent = isOurs && entry.inputStamp === input.stamp && entry.recipe === setting.ledger.recipeOf(order);
-  if (isCurrent) return skipped(input.path, 'done', 'It is converted already.', output);
+  if (isCurrent)
+    return { ...skipped(input.path, 'done', 'It is converted already.', output), warnings: entry.warnings };
   if (isOurs && setting.update) return write(true);
   if (setting.skipExisting) return skipped(input.path, 'output_exists', `${output} exists.`, output);
   if (!isOurs) return failed(input.path, 'output_exists', `${output} exists. Add --overwrite or --skip-existing.`);

@@ -4,6 +4,7 @@ import { createLogUpdate } from 'log-update';
 import { announceWaits } from '../access.ts';
 import type { Retry } from '../client/index.ts';
 import { byteSize, count, printable, printJson } from '../terminal/text.ts';
+import { printWarnings } from '../terminal/warnings.ts';
 import { drawBars, type Step } from './bars.ts';
 import type { Outcome, Task } from './task.ts';
 
@@ -67,6 +68,7 @@ export class Report {
     const having = (status: Outcome['status']): Outcome[] => outcomes.filter((outcome) => outcome.status === status);
     const counts = STATUSES.map((status) => [status, having(status).length] as const);
     if (this.#json) return printJson({ ...Object.fromEntries(counts), files: outcomes.map(toJson) });
+    for (const { input, warnings } of outcomes) printWarnings(input, warnings);
     const left = having('skipped').filter(({ reason }) => reason?.code !== 'done');
     for (const outcome of left) console.error(reasonLine('skipped', 'yellow', outcome));
     for (const outcome of having('failed')) console.error(reasonLine('failed', 'red', outcome));
@@ -99,7 +101,7 @@ function reasonLine(word: string, colour: 'red' | 'yellow', { input, reason }: O
   return `${styleText(colour, word, { stream: process.stderr })} ${printable(`${input}: ${reason?.message}`)}`;
 }
 
-function toJson({ input, status, output, bytes, conversionId, reason }: Outcome): object {
+function toJson({ input, status, output, bytes, conversionId, reason, warnings, conversion }: Outcome): object {
   return {
     input,
     status,
@@ -107,5 +109,8 @@ function toJson({ input, status, output, bytes, conversionId, reason }: Outcome)
     size_bytes: bytes ?? null,
     conversion_id: conversionId ?? null,
     reason: reason ?? null,
+    warnings: warnings ?? [],
+    input_facts: conversion?.input_facts ?? null,
+    output_facts: conversion?.output?.facts ?? null,
   };
 }

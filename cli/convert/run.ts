@@ -2,7 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import { statSync } from 'node:fs';
 import pLimit from 'p-limit';
-import { type ProgressOptions, type Remold, RemoldError } from '../client/index.ts';
+import { type ProgressOptions, type Remold, RemoldError, type Snapshot } from '../client/index.ts';
 import { reasonOf } from '../failure.ts';
 import { Batcher } from './batcher.ts';
 import type { Ledger } from './ledger.ts';
@@ -63,8 +63,9 @@ export class Run {
       const input_file_id = await this.#upload(task, options);
       copies.push(input_file_id);
       outcome.conversionId = await this.#batcher.submit({ ...task.order, input_file_id });
-      await this.#collect(task, outcome.conversionId, options, copies);
-      return { ...outcome, output: task.output, bytes: statSync(task.output).size };
+      const conversion = await this.#collect(task, outcome.conversionId, options, copies);
+      const { warnings } = conversion;
+      return { ...outcome, output: task.output, bytes: statSync(task.output).size, warnings, conversion };
     } catch (error) {
       if (stop.signal.aborted && error === stop.signal.reason) return { ...outcome, status: 'cancelled' };
       const reason = reasonOf(error);
@@ -90,7 +91,7 @@ export class Run {
     }
   }
 
-  async #collect(task: Task, id: string, options: ProgressOptions, copies: string[]): Promise<void> {
+  async #collect(task: Task, id: string, options: ProgressOptions, copies: string[]): Promise<Snapshot> {
     const { client, ledger, report } = this.#world;
     // Moving bars cost 30 requests a minute in all, and a quiet run only one for each file.
     const pollSeconds = report.isLive ? 2 * Math.min(POLLS, this.#tasks.length) : 60;
@@ -104,10 +105,11 @@ export class Run {
     if (conversion.output) copies.push(conversion.output.file_id);
     await this.#downloads(() => client.save(conversion, task.output, { ...options, overwrite: task.overwrite }));
     try {
-      ledger.record(task);
+      ledger.record(task, conversion.warnings);
     } catch (error) {
       report.note(`The next run will not know what is done: REMOLD_HOME cannot be written. ${reasonOf(error).message}`);
     }
+    return conversion;
   }
 
   async #cancel(id: string): Promise<void> {

@@ -1,4 +1,4 @@
-import type { ConversionRequest } from '../client/index.ts';
+import type { ConversionRequest, Snapshot, Warning } from '../client/index.ts';
 import type { Reason } from '../failure.ts';
 
 export interface InputFile {
@@ -32,6 +32,10 @@ export interface Outcome {
   bytes?: number;
   conversionId?: string;
   reason?: Reason;
+  /** Those of its output, also if an earlier run made it. */
+  warnings?: Warning[];
+  /** The snapshot of a conversion that completed. */
+  conversion?: Snapshot;
 }
 
 export function failed(input: string, code: string, message: string): Outcome {

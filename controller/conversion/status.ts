@@ -21,7 +21,7 @@ export function isTerminal({ phase }: ConversionStatus): boolean {
 
 export function statusOf(record: ConversionRecord, resource: Conversion, now: Date): ConversionStatus {
   const waiting = waitingOf(record);
-  const { output, startedAt, finishedAt } = record;
+  const { output, findings, startedAt, finishedAt } = record;
   const status: ConversionStatus = {
     phase: camelCase(record.status) as Phase,
     conversionId: record._id,
@@ -34,7 +34,9 @@ export function statusOf(record: ConversionRecord, resource: Conversion, now: Da
     startedAt: startedAt && wholeSeconds(startedAt),
     completedAt: finishedAt && wholeSeconds(finishedAt),
     waiting: waiting && { reason: camelCase(waiting.reason), message: waiting.message },
-    output: output && { fileId: output.fileId, sizeBytes: output.size, sha256: output.sha256 },
+    output: output && { fileId: output.fileId, sizeBytes: output.size, sha256: output.sha256, facts: findings?.output },
+    inputFacts: findings?.input,
+    warnings: findings?.warnings,
     error: record.error,
   };
   return withConditions(status, record.job !== undefined, resource, now);
@@ -83,10 +85,15 @@ function summarize({
   output,
   jobName,
   attempts,
+  warnings = [],
 }: ConversionStatus): Pick<Finding, 'reason' | 'message'> {
   if (waiting) return waiting;
   if (error) return { reason: camelCase(error.code), message: error.message };
-  if (output) return { reason: phase, message: `Job ${jobName} made ${output.fileId}, of ${output.sizeBytes} bytes.` };
+  if (output) {
+    const codes = [...new Set(warnings.map(({ code }) => code))].join(', ');
+    const made = `Job ${jobName} made ${output.fileId}, of ${output.sizeBytes} bytes.`;
+    return { reason: phase, message: codes ? `${made} It warns of ${codes}.` : made };
+  }
   if (phase === 'Cancelled') return { reason: phase, message: 'The conversion was cancelled.' };
   return { reason: phase, message: `Job ${jobName} has taken attempt ${attempts}.` };
 }

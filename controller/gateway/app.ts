@@ -32,7 +32,7 @@ export function createGateway(services: Services, draining: AbortSignal): Expres
   return express()
     .disable('x-powered-by')
     .disable('etag')
-    .use(express.json({ limit: '64kb' }))
+    .use(express.json({ limit: '512kb' }))
     .post('/assignment', route(Readiness, giveOrders))
     .post('/progress', route(Progress, takeProgress))
     .post('/output', route(OutputRequest, reserveOutput))

@@ -87,12 +87,12 @@ function toAssignment(
   url: string,
   secrets?: Record<string, string>,
 ): Assignment {
-  const { mime, size, sha256 } = record.input;
+  const { name, mime, size, sha256 } = record.input;
   return {
     conversionId: record._id,
     attempt: attempt.number,
     requestId: record.requestId,
-    input: { url, mime, size, sha256 },
+    input: { url, name, mime, size, sha256 },
     target: record.target,
     preset: record.preset,
     options: { ...record.options, ...secrets },

@@ -89,13 +89,13 @@ async function verified({ database, store }: Services, held: Held, result: Resul
 async function complete(
   services: Services,
   held: Held,
-  { size, sha256, log }: Result & { outcome: 'completed' },
+  { size, sha256, findings, log }: Result & { outcome: 'completed' },
 ): Promise<boolean> {
   const { database, settings, feed } = services;
   const retention = held.record.tier === 'free' ? settings.freeOutputRetentionSeconds : settings.outputRetentionSeconds;
   const ready = readiness(sha256, retention, new Date());
   const output = { ...outputOf(held, size), sha256, expiresAt: ready.expiresAt };
-  const event: ConversionEvent = { type: 'complete', attempt: held.attempt.number, output, log };
+  const event: ConversionEvent = { type: 'complete', attempt: held.attempt.number, output, findings, log };
   const completed = await inTransaction(database, async (session) => {
     const record = await tryChange(database, held.record, event, session);
     if (!record) return undefined;

@@ -1,6 +1,6 @@
 /** Every way in which a conversion can change. Whoever writes a record goes through `apply`. */
 import { plusSeconds } from '../time.ts';
-import type { ErrorCode } from '../worker-protocol.ts';
+import type { ErrorCode, Findings } from '../worker-protocol.ts';
 import type { Attempt, Binding, ConversionRecord, Waiting, WorkerPod } from './types.ts';
 
 export const MAX_ATTEMPTS = 3;
@@ -20,7 +20,7 @@ type QueueEvent =
 /** What can happen to one attempt. It is ignored once that attempt is over. */
 type AttemptEvent = { attempt: number } & (
   | { type: 'progress'; status: 'scanning' | 'processing'; percent: number; heartbeatSeconds: number }
-  | { type: 'complete'; output: NonNullable<ConversionRecord['output']>; log: string }
+  | { type: 'complete'; output: NonNullable<ConversionRecord['output']>; findings?: Findings; log: string }
   | { type: 'fail'; code: ErrorCode; message: string; log?: string }
   | { type: 'lose'; reason: string; backoffSeconds: number; log?: string }
 );
@@ -130,6 +130,7 @@ function inAttempt(record: ConversionRecord, attempt: Attempt, event: AttemptEve
         ...finish('completed', now),
         progress: 100,
         output: event.output,
+        findings: event.findings,
       };
     case 'fail':
       return {

@@ -2,7 +2,7 @@
 import type { FormatName } from '../catalog/formats.ts';
 import type { Params, WorkerType } from '../catalog/types.ts';
 import type { Keyed } from '../sealing.ts';
-import type { ErrorCode } from '../worker-protocol.ts';
+import type { ErrorCode, Facts, Findings } from '../worker-protocol.ts';
 
 export const SCHEMA_VERSION = 1;
 
@@ -91,6 +91,9 @@ export interface FileFacts {
   sha256: string;
 }
 
+/** A conversion's input or output, beside what its worker found out about it. */
+export type DescribedFile = FileFacts & { facts?: Facts };
+
 /** The Job that holds a conversion's slot. */
 export interface Binding {
   name: string;
@@ -167,6 +170,8 @@ export interface ConversionRecord extends Stored {
   finishedAt?: Date;
   /** Deleting the file moves `expiresAt` to that moment. */
   output?: FileFacts & { expiresAt: Date };
+  /** The warnings and facts of a completed conversion. An older worker reports none. */
+  findings?: Findings;
   error?: { code: ErrorCode; message: string };
 }
 

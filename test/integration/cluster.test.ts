@@ -2,6 +2,7 @@
 import t from 'tap';
 import { startStack } from '../support/stack.ts';
 import { engines } from './cluster/engines.ts';
+import { findings } from './cluster/findings.ts';
 import { gateway } from './cluster/gateway.ts';
 import { manual } from './cluster/manual.ts';
 import { passwords } from './cluster/passwords.ts';
@@ -11,5 +12,5 @@ import { standbys } from './cluster/standbys.ts';
 
 const stack = await startStack(t, { settings: { logLevel: 'debug', retryBackoffSeconds: 0.2, reuseLingerSeconds: 8 } });
 
-for (const part of [manual, resources, engines, passwords, gateway, standbys, reuse])
+for (const part of [manual, resources, engines, findings, passwords, gateway, standbys, reuse])
   await t.test(part.name, (t) => part(t, stack));
