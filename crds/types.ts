@@ -99,6 +99,7 @@ export interface ConverterClassSpec {
   caConfigMap?: string;
   timeoutSeconds: number;
   maxConcurrent: number;
+  maxConcurrentPerAccount?: number;
   standby: number;
   maxConversionsPerJob: number;
   paused?: boolean;

@@ -119,6 +119,10 @@ spec:
                   type: integer
                   minimum: 1
                   default: 4
+                maxConcurrentPerAccount:
+                  description: How many of those one account may run. Unset, an account may take every slot.
+                  type: integer
+                  minimum: 1
                 standby:
                   description: How many Jobs wait with their engine loaded, so that a conversion need not wait for a pod.
                   type: integer
