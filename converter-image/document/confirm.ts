@@ -17,7 +17,7 @@ const SHAPES: Partial<Record<FormatName, Shape>> = {
   ods: odf('spreadsheet'),
   odp: odf('presentation'),
   epub: ['mimetypeapplication/epub+zip', '.xhtml'],
-  zip: ['PK', '.png'],
+  zip: ['PK', 'page-'],
   rtf: ['{\\rtf', '}'],
   png: ['\x89PNG', 'IEND'],
   jpg: ['\xff\xd8', '\xff\xd9'],

@@ -27,7 +27,7 @@ t.test('page_range keeps those pages, with their bookmarks', async (t) => {
   t.equal(textOf(await to('txt', { page_range: '5,1-2' })), 'Page 5 Page 1 Page 2');
 });
 
-t.test('page_range past the end is an invalid option', async (t) => {
+t.test('only a page_range with no page in the document is an invalid option', async (t) => {
   for (const target of ['pdf', 'txt', 'png', 'zip']) {
     await t.rejects(to(target, { page_range: '6' }), { code: 'invalid_option', message: /last page is 5/ });
   }

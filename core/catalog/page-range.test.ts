@@ -15,8 +15,10 @@ t.test('anything else is no range', async (t) => {
   for (const text of wrong) t.equal(parsePageRange(text), undefined, JSON.stringify(text.slice(0, 9)));
 });
 
-t.test('a range that reaches past the end selects nothing', async (t) => {
-  for (const text of ['6', '4-6', '6-', '1,9999999']) t.equal(pagesOf(text, 5), undefined, text);
+t.test('a range that reaches past the end selects the pages that exist', async (t) => {
+  t.same(pagesOf('4-6', 5), [4, 5]);
+  t.same(pagesOf('7-,1,6-9999999', 5), [1]);
+  for (const text of ['6', '6-8', '6-', '7,9999999']) t.equal(pagesOf(text, 5), undefined, text);
 });
 
 t.test('any order of pages survives being written as spans and read again', async () => {

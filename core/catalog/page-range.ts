@@ -23,14 +23,13 @@ function parseSpan(text: string): Span | undefined {
   return last >= first ? { first, last } : undefined;
 }
 
-/** The pages in the order they were named, each once; nothing if one lies past the end. */
+/** The pages in the order they were named, each once and less those past the end; nothing if none is left. */
 export function selectPages(spans: Span[], pageCount: number): number[] | undefined {
   const pages = new Set<number>();
   for (const { first, last = pageCount } of spans) {
-    if (first > pageCount || last > pageCount) return undefined;
-    for (let page = first; page <= last; page++) pages.add(page);
+    for (let page = first; page <= Math.min(last, pageCount); page++) pages.add(page);
   }
-  return [...pages];
+  return pages.size > 0 ? [...pages] : undefined;
 }
 
 /** The shortest spans that give these pages in this order. */

@@ -11,18 +11,29 @@ export interface Pdf {
   /** Opens without a password. */
   path: string;
   pageCount: number;
+  /** Holds a form in Adobe's XML format, beside its pages or in their place. */
+  hasXfa: boolean;
   /** Those of `page_range`, or all. */
   pages: number[];
 }
 
-export async function openPdf(task: Task, path: string): Promise<Pdf> {
+export type WholePdf = Omit<Pdf, 'pages'>;
+
+export async function openPdf(task: Task, path: string): Promise<WholePdf> {
   if (await isCutShort(path)) throw damaged(task);
   const { stdout, stderr } = await run(task, 'pdfinfo', [path]);
   if (stderr.includes('Incorrect password')) return openPdf(task, await decrypt(task, path));
   // The title comes earlier, and may hold a line that looks the same.
   const pageCount = Number([...stdout.matchAll(/^Pages: +(\d+)$/gm)].at(-1)?.[1] ?? 0);
   if (pageCount === 0) throw damaged(task);
-  return { path, pageCount, pages: choosePages(task, pageCount) };
+  return { path, pageCount, hasXfa: /^Form: +XFA$/m.test(stdout) };
+}
+
+/** LibreOffice ends a PDF with one uncompressed list of pages, which spares most conversions a program's start. */
+export async function countOfficePages(task: Task, path: string): Promise<number> {
+  const { tail } = await readEnds(path, 256e3);
+  const count = [...tail.matchAll(/\/Type\/Pages\b[^<>]*\/Count (\d+)/g)].at(-1)?.[1];
+  return count ? Number(count) : (await openPdf(task, path)).pageCount;
 }
 
 /** Poppler and qpdf would rebuild what is left, and say nothing of the pages that are gone. */
@@ -41,8 +52,12 @@ async function decrypt(task: Task, inputFile: string): Promise<string> {
   return outputFile;
 }
 
-function choosePages({ params }: Task, pageCount: number): number[] {
+export function choosePages({ params }: Task, pdf: WholePdf): Pdf {
+  const { pageCount } = pdf;
   const pages = selectPages(parsePageRange(String(params.page_range ?? '1-')) ?? [], pageCount);
-  if (pages) return pages;
-  throw new ConversionFailure('invalid_option', `page_range goes past the end: the last page is ${pageCount}.`);
+  if (pages) return { ...pdf, pages };
+  throw new ConversionFailure(
+    'invalid_option',
+    `page_range names no page of the document: the last page is ${pageCount}.`,
+  );
 }

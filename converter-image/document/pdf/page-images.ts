@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Writable } from 'node:stream';
 import { Uint8ArrayReader, ZipWriter } from '@zip.js/zip.js';
 import sharp, { type Sharp } from 'sharp';
-import { DEFAULT_PAGE_DPI } from '../../../core/catalog/document.ts';
+import { DEFAULT_JPEG_QUALITY, DEFAULT_PAGE_DPI } from '../../../core/catalog/document.ts';
 import { type Span, spansOf } from '../../../core/catalog/page-range.ts';
 import { ConversionFailure, type Task } from '../../engine.ts';
 import { run } from '../../run.ts';
@@ -25,10 +25,8 @@ export async function drawPage(task: Task, pdf: Pdf): Promise<void> {
   const [page = 1] = pdf.pages;
   await measureLargest(task, pdf, [page]);
   await draw(task, pdf, { first: page, last: page });
-  const image = openRaw(task, pdf, page);
-  const quality = Number(task.params.quality);
-  const chromaSubsampling = quality > 90 ? '4:4:4' : '4:2:0';
-  await (task.target === 'jpg' ? image.jpeg({ quality, chromaSubsampling }) : image.png()).toFile(task.output);
+  const { width, height } = await encode(task, pdf, page).toFile(task.output);
+  task.describeOutput({ width, height });
 }
 
 export async function zipPages(task: Task, pdf: Pdf): Promise<void> {
@@ -43,16 +41,17 @@ export async function zipPages(task: Task, pdf: Pdf): Promise<void> {
   const digits = Math.max(3, String(pdf.pageCount).length);
   let [done, bytes] = [0, 0];
   try {
-    for await (const { page, png } of drawInOrder(task, pdf, batchesOf(pages, Math.ceil(perBatch)))) {
-      bytes += png.length;
+    for await (const { page, image } of drawInOrder(task, pdf, batchesOf(pages, Math.ceil(perBatch)))) {
+      bytes += image.length;
       if (bytes > task.limits.outputBytes) {
         throw new ConversionFailure('limit_exceeded', 'The images are too large. Lower dpi, or set page_range.');
       }
-      await zip.add(`page-${String(page).padStart(digits, '0')}.png`, new Uint8ArrayReader(png));
+      await zip.add(`page-${String(page).padStart(digits, '0')}.${formatOf(task)}`, new Uint8ArrayReader(image));
       const drawn = ++done / pages.length;
       task.progress(task.source === 'pdf' ? drawn : 0.5 + drawn / 2);
     }
     await zip.close();
+    task.describeOutput({ entries: done });
   } finally {
     file.destroy();
   }
@@ -60,7 +59,7 @@ export async function zipPages(task: Task, pdf: Pdf): Promise<void> {
 
 interface Drawn {
   page: number;
-  png: Buffer;
+  image: Buffer;
 }
 
 /** Keeps `task.threads` batches under way, and gives their pages in order. */
@@ -89,7 +88,7 @@ async function drawBatch(task: Task, pdf: Pdf, batch: Required<Span>): Promise<D
   const drawn: Drawn[] = [];
   for (let page = batch.first; page <= batch.last; page++) {
     task.signal.throwIfAborted();
-    drawn.push({ page, png: await openRaw(task, pdf, page).png().toBuffer() });
+    drawn.push({ page, image: await encode(task, pdf, page).toBuffer() });
     await rm(rawPath(task, pdf, page));
   }
   return drawn;
@@ -110,8 +109,17 @@ function rawPath(task: Task, pdf: Pdf, page: number): string {
   return join(task.directory, `raw-${String(page).padStart(String(pdf.pageCount).length, '0')}.tif`);
 }
 
-function openRaw(task: Task, pdf: Pdf, page: number): Sharp {
-  return sharp(rawPath(task, pdf, page), { limitInputPixels: false }).withDensity(dpiOf(task));
+function encode(task: Task, pdf: Pdf, page: number): Sharp {
+  const { params } = task;
+  const image = sharp(rawPath(task, pdf, page), { limitInputPixels: false }).withDensity(dpiOf(task));
+  if (params.grayscale) image.toColourspace('b-w');
+  if (formatOf(task) === 'png') return image.png();
+  const quality = Number(params.quality ?? params.jpeg_quality ?? DEFAULT_JPEG_QUALITY);
+  return image.jpeg({ quality, chromaSubsampling: quality > 90 ? '4:4:4' : '4:2:0' });
+}
+
+function formatOf({ target, params }: Task): 'png' | 'jpg' {
+  return (target === 'zip' ? (params.image_format ?? 'png') : target) === 'png' ? 'png' : 'jpg';
 }
 
 function dpiOf({ params }: Task): number {

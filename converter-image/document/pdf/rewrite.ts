@@ -23,6 +23,7 @@ export async function rewritePdf(task: Task, pdf: Pdf): Promise<void> {
     ...(pdfa && { newlineBeforeEndstream: '' }),
     ...finishingOf(task.params),
   });
+  task.describeOutput({ pages: pdf.pages.length });
 }
 
 /**
