@@ -91,7 +91,7 @@ export const FORMATS = {
   rtf: { mime: 'application/rtf', aliases: ['text/rtf', 'application/x-rtf'] },
   txt: { mime: 'text/plain', extensions: ['text'] },
   md: { mime: 'text/markdown', aliases: ['text/x-markdown', 'text/md'], extensions: ['markdown'] },
-  html: { mime: 'text/html', aliases: ['application/xhtml+xml'], extensions: ['htm', 'xhtml'] },
+  html: { mime: 'text/html', aliases: ['application/xhtml+xml'], extensions: ['htm', 'xhtml', 'mht', 'mhtml'] },
   epub: { mime: 'application/epub+zip', aliases: ['application/epub'] },
   xlsx: { mime: `${OOXML}.spreadsheetml.sheet` },
   xls: {

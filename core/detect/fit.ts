@@ -8,6 +8,8 @@ export interface Fit {
   others: string[];
   /** The bytes cannot tell these types apart at all, so the file's name may. */
   byName?: boolean;
+  /** A web archive, unless it is named as an e-mail: a draft has the same headers. */
+  mayBeMail?: boolean;
 }
 
 export function mimesOf(...formats: FormatName[]): string[] {

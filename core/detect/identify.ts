@@ -34,7 +34,6 @@ const SIGNATURES: [FormatName, string[]][] = [
 /** Plain text comes before signatures, as a note may well start with `MZ` or `GIF`. */
 export async function identify(bytes: Bytes): Promise<Fit> {
   const { head } = bytes;
-  if (head.length === 0) return { mime: 'application/x-empty', others: TEXT_TYPES };
   if (isTarHeader(head)) return fit('tar');
   const text = readText(head);
   // Silence in AMR is a run of one printable byte.

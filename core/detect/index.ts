@@ -19,7 +19,8 @@ export async function detectType(source: ByteSource, declaredMime: string, filen
   const found = await identify(await openBytes(source));
   const { format } = splitFilename(filename);
   const named = format && FORMATS[format].mime;
-  const own = named && found.byName && found.others.includes(named) ? named : found.mime;
+  const unnamed = found.mayBeMail && /\.eml$/i.test(filename) ? FORMATS.txt.mime : found.mime;
+  const own = named && found.byName && found.others.includes(named) ? named : unnamed;
   const agreed = agree(found, own, canonicalMime(declaredMime), named);
   return { mime: agreed ?? own, matches: agreed !== undefined };
 }

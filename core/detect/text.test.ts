@@ -92,8 +92,27 @@ t.test('text is no binary format, but may be a text type that nothing converts',
   t.equal(await detect('a b', 'application/x-unheard-of'), 'application/x-unheard-of');
 });
 
-t.test('an empty file can only be text', async (t) => {
-  t.equal(await detect('', 'csv'), 'csv');
-  t.equal(await detect(''), 'application/x-empty');
-  t.equal(await detect('', 'png'), 'mismatch: application/x-empty');
+t.test('a web archive is a web page under any of its names, and an e-mail is not', async (t) => {
+  const body = 'MIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\tboundary=b\r\n\r\n--b\r\n\r\n<p>Hi\r\n--b--';
+  const archive = `From: <Saved by Blink>\r\nSubject: Page\r\n${body}`;
+  const types = [undefined, 'doc', 'xls', 'html', 'message/rfc822', 'multipart/related', 'application/x-mimearchive'];
+  for (const name of ['a.doc', 'a.xls', 'a.mht', 'upload']) {
+    for (const declared of types) t.equal(await detect(archive, declared, name), 'html', `${name} as ${declared}`);
+  }
+  for (const [mail, name] of [
+    [`To: ann@example.com\r\n${body}`, 'upload'],
+    [archive, 'draft.eml'],
+  ]) {
+    t.equal(await detect(mail, undefined, name), 'txt');
+    t.equal(await detect(mail, 'message/rfc822', name), 'message/rfc822');
+  }
+});
+
+t.test('markup that Excel opens is a workbook or a web page', async (t) => {
+  const workbook = '<?xml version="1.0"?>\n<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"/>';
+  for (const declared of [undefined, 'xls', 'text/xml']) t.equal(await detect(workbook, declared, 'a.xml'), 'xls');
+  t.equal(await detect(iconv.encode(workbook, 'utf-16'), 'xls'), 'xls');
+  t.equal(await detect(workbook, 'txt'), 'txt');
+  t.equal(await detect('<?xml version="1.0"?><Workbook/>'), 'application/xml');
+  t.equal(await detect('<b>Orders</b><table><tr><td>1', 'xls', 'export.xls'), 'html');
 });

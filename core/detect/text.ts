@@ -17,6 +17,7 @@ const BYTE_ORDER_MARKS = [
 const ORDINARY_CONTROLS = new Set([8, 9, 10, 11, 12, 13, 26, 27, 30, 31]);
 /** A twelfth of random bytes are other control characters. */
 const MAX_STRAY_SHARE = 0.02;
+const SPREADSHEET_2003 = 'urn:schemas-microsoft-com:office:spreadsheet';
 const PROLOG_PART = /\s+|<\?[^>]*>|<!--.*?-->|<!doctype[^>[]*(\[.*?\]\s*)?>/isy;
 
 export interface Text {
@@ -74,7 +75,19 @@ export function identifyText(text: string): Fit {
   // A drawing's root may follow a very long comment, and a PDF may be cut off after its first line.
   if (text.trimStart().startsWith('<') && /<(\w{1,20}:)?svg[\s>/]/.test(text)) others.push(FORMATS.svg.mime);
   if (text.startsWith('%PDF-')) others.push(FORMATS.pdf.mime);
+  if (isWebArchive(text)) return { mime: FORMATS.html.mime, others, byName: true, mayBeMail: true };
   return { mime: markupType(text) ?? FORMATS.txt.mime, others, byName: true };
+}
+
+/** MHTML is written as an e-mail is, but went to nobody. A page without pictures may be saved as a single part. */
+function isWebArchive(text: string): boolean {
+  const [headers = ''] = text.trimStart().split(/\r?\n\r?\n/, 1);
+  return (
+    /^[\w-]+:/.test(headers) &&
+    /^mime-version:/im.test(headers) &&
+    /^content-type:\s*(multipart\/related|text\/html)/im.test(headers) &&
+    !/^(to|cc|bcc|received|delivered-to):/im.test(headers)
+  );
 }
 
 function markupType(text: string): string | undefined {
@@ -85,7 +98,12 @@ function markupType(text: string): string | undefined {
   if (/<!doctype html/i.test(text.slice(0, start)) || /^(html|head|body|meta|title|style|table|div|p|h1)$/.test(root)) {
     return FORMATS.html.mime;
   }
-  return text.startsWith('<?xml') ? 'application/xml' : undefined;
+  if (root === 'workbook' && text.includes(SPREADSHEET_2003)) return FORMATS.xls.mime;
+  if (text.startsWith('<?xml')) return 'application/xml';
+  // A table that was exported for Excel may follow any scrap of markup.
+  return /^(br?|font|center|link|script|form|span|img|h[2-6])$/.test(root) && /<table[\s>]/i.test(text)
+    ? FORMATS.html.mime
+    : undefined;
 }
 
 /** A type outside the catalog whose files are text. */
