@@ -109,6 +109,7 @@ controller:
 converterDefaults: {}
 
 # The spec of each ConverterClass. Timeouts and work volumes leave room for an input of 2 GB.
+# Unless it is set, `maxConcurrentPerAccount` of `video` is one below its `maxConcurrent`, and at least 1.
 converters:
   image:
     timeoutSeconds: 1800
@@ -173,7 +174,7 @@ ingress:
 
 # NetworkPolicies. They need a network plugin that enforces them.
 networkPolicy:
-  # Lets workers reach only DNS, the gateway and the store, and only Remold reach the bundled MongoDB, Valkey and clamd.
+  # Lets workers reach only DNS, the gateway and the store, only workers reach the gateway, and only Remold reach the bundled MongoDB, Valkey and clamd.
   enabled: true
   # Egress rules that lead workers to the cluster's DNS.
   dnsEgress:
@@ -276,9 +277,11 @@ seaweedfs:
   # Turn it off to use the store that the `settings.s3…` values name.
   enabled: true
   # Its image.
-  image: chrislusf/seaweedfs:4.29
-  # Its CPU and memory.
-  resources: { requests: { cpu: 100m, memory: 256Mi }, limits: { memory: 2Gi } }
+  image: chrislusf/seaweedfs:4.44
+  # More flags for `weed server`. The default needs 4.43, and is left out if the image's tag is an older version.
+  extraArgs: [-s3.port.lance=0]
+  # Its CPU and memory. `GOMEMLIMIT` is three quarters of the memory limit.
+  resources: { requests: { cpu: 100m, memory: 256Mi }, limits: { memory: 4Gi } }
   persistence:
     # The size of its volume, at the first install.
     size: 100Gi

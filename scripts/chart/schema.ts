@@ -17,6 +17,7 @@ const quantities: Schema = {
 const BY_NAME: Record<string, Schema> = {
   annotations: textMap,
   config: texts,
+  extraArgs: texts,
   image: filled,
   interval: { ...text, pattern: '^[0-9]+[smh]$' },
   intervalSeconds: positive,

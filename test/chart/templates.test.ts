@@ -57,7 +57,7 @@ t.test('every setting can be changed by a value, and arrives as it was given', a
 });
 
 t.test('external servers take the place of the bundled ones', async (t) => {
-  const { all, environment } = await render(EXTERNAL);
+  const { all, one, environment } = await render(EXTERNAL);
   t.same(all('StatefulSet'), []);
   t.has(environment('api'), {
     REMOLD_MONGODB_URL: 'database/mongodb-url',
@@ -66,7 +66,7 @@ t.test('external servers take the place of the bundled ones', async (t) => {
     REMOLD_S3_CREATE_BUCKET: 'false',
   });
   t.notMatch(Object.keys(environment('api')).join(), /AWS_|S3_\w*ENDPOINT/, "the SDK's own defaults apply");
-  t.has(all('NetworkPolicy')[0].spec.egress.at(-1), EXTERNAL.networkPolicy.storeEgress[0]);
+  t.has(one('NetworkPolicy', 'remold-worker').spec.egress.at(-1), EXTERNAL.networkPolicy.storeEgress[0]);
 });
 
 t.test('the Ingress leads to the API and the store alone, and addresses name its host', async (t) => {
@@ -93,6 +93,33 @@ t.test('workers may reach only the gateway, the store and DNS', async (t) => {
       [1, 53, 53],
     ],
   );
+});
+
+t.test("only workers may reach the gateway, and anyone the controller's metrics", async (t) => {
+  const { one } = await render({ settings: { gatewayPort: 9002, metricsPort: 9003 } });
+  t.strictSame(one('NetworkPolicy', 'remold-gateway').spec, {
+    podSelector: { matchLabels: one('Service', 'remold-gateway').spec.selector },
+    policyTypes: ['Ingress'],
+    ingress: [
+      { from: [{ podSelector: { matchLabels: WORKER_LABELS } }], ports: [{ port: 9002, protocol: 'TCP' }] },
+      { ports: [{ port: 9003, protocol: 'TCP' }] },
+    ],
+  });
+  t.same((await render({ networkPolicy: { enabled: false } })).all('NetworkPolicy'), []);
+});
+
+t.test('one account gets all slots of video but one, unless the values say otherwise', async (t) => {
+  const shareOf = ({ one }, type = 'video') => one('ConverterClass', type).spec.maxConcurrentPerAccount;
+  t.strictSame([shareOf(defaults), shareOf(defaults, 'image')], [1, undefined]);
+  for (const [video, converterDefaults, share] of [
+    [{ maxConcurrent: 6 }, {}, 5],
+    [{ maxConcurrent: 1 }, {}, 1],
+    [{ maxConcurrent: null }, {}, 3],
+    [{ maxConcurrent: 6, maxConcurrentPerAccount: 6 }, {}, 6],
+    [{ maxConcurrent: 6 }, { maxConcurrentPerAccount: 2 }, 2],
+  ]) {
+    t.equal(shareOf(await render({ converters: { video }, converterDefaults })), share, JSON.stringify(video));
+  }
 });
 
 t.test("a class's own field wins over converterDefaults, and paused is never rendered", async (t) => {

@@ -29,6 +29,7 @@ export const imageOf = (type) => `${REGISTRY}/converter-${type}:${TAG}`;
 /** The defaults, but for the images, and for requests that fit two cores. */
 function baseFlags() {
   const servers = ['mongodb', 'valkey', 'seaweedfs', 'clamd'];
+  const standIns = servers.map((name) => `${name}.image=localhost/remold-stand-in/servers:local`);
   return [
     `image.registry=${REGISTRY}`,
     `image.tag=${TAG}`,
@@ -37,7 +38,8 @@ function baseFlags() {
     'settings.requestsPerMinute=100000',
     'settings.conversionsPerMinute=100000',
     ...TYPES.map((type) => `converters.${type}.resources.requests.cpu=50m`),
-    ...(E2E_CLUSTER === 'bare' ? servers.map((name) => `${name}.image=localhost/remold-stand-in/servers:local`) : []),
+    // The stand-in's SeaweedFS is older than the chart's, and would end at a flag that it lacks.
+    ...(E2E_CLUSTER === 'bare' ? [...standIns, 'seaweedfs.extraArgs=null'] : []),
   ].map((value) => `--set=${value}`);
 }
 

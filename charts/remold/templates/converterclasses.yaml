@@ -3,6 +3,10 @@
 {{- $base := dict "image" (include "remold.image" (list $ (print "converter-" $type))) "imagePullPolicy" $.Values.image.pullPolicy }}
 {{- $_ := set $base "caConfigMap" $.Values.trust.caConfigMap }}
 {{- $spec := mergeOverwrite $base (deepCopy $.Values.converterDefaults) (deepCopy $own) }}
+{{- /* A film can take hours, so one slot stays free for other accounts. 4 is the CRD's default. */}}
+{{- if and (eq $type "video") (not $spec.maxConcurrentPerAccount) }}
+{{- $_ := sub ($spec.maxConcurrent | default 4) 1 | max 1 | set $spec "maxConcurrentPerAccount" }}
+{{- end }}
 ---
 apiVersion: remold.dev/v1alpha1
 kind: ConverterClass

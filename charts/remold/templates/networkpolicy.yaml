@@ -20,4 +20,19 @@ spec:
     {{- with concat .Values.networkPolicy.dnsEgress .Values.networkPolicy.storeEgress }}
     {{- toYaml . | nindent 4 }}
     {{- end }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {{- include "remold.metadata" (list . "gateway") | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels: {{- include "remold.selector" "controller" | nindent 6 }}
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector:
+            matchLabels: {{- include "remold.selector" "worker" | nindent 14 }}
+      ports: [{ port: {{ .Values.settings.gatewayPort }}, protocol: TCP }]
+    # A policy closes every port of the pod that it does not name, and Prometheus may be anywhere.
+    - ports: [{ port: {{ .Values.settings.metricsPort }}, protocol: TCP }]
 {{- end }}

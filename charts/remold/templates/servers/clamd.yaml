@@ -1,7 +1,7 @@
 {{- define "remold.clamd.conf" -}}
 Foreground yes
 DatabaseDirectory /data
-TemporaryDirectory /tmp
+TemporaryDirectory /tmp/clamd
 TCPSocket {{ .Values.settings.clamdPort }}
 MaxThreads {{ .Values.clamd.maxThreads }}
 MaxConnectionQueueLength 200
@@ -40,14 +40,23 @@ volumeMounts:
 containers:
   - name: clamd
     # An empty volume gets the signatures that the image brings, so that the first start needs no download.
+    # Under a uid that may not read them, clamd waits for freshclam's instead.
+    # An emptyDir outlives its container, and a clamd that was killed leaves there the files that it was scanning.
     command:
       - sh
       - -ec
       - |
-        if [ ! -e /data/.seeded ]; then
+        trap exit TERM
+        rm -rf /tmp/clamd
+        mkdir /tmp/clamd
+        if [ ! -e /data/.seeded ] && [ -r /var/lib/clamav ]; then
           find /var/lib/clamav -maxdepth 1 -type f ! -name freshclam.dat -exec cp -t /data {} +
-          touch /data/.seeded
         fi
+        [ -e /data/.seeded ] || touch /data/.seeded
+        until [ -r /var/lib/clamav ] || [ -e /data/main.cvd ] || [ -e /data/main.cld ]; do
+          echo "Waiting for freshclam: this user cannot read the image's signatures."
+          sleep 2
+        done
         exec clamd --config-file=/etc/remold/clamd.conf
     ports: [{ name: clamd, containerPort: {{ .Values.settings.clamdPort }} }]
     {{- include "remold.server.probes" .Values.settings.clamdPort | nindent 4 }}

@@ -10,9 +10,14 @@ containers:
       - |
         (umask 077 && head -c 48 /dev/urandom | base64 >/tmp/keyfile)
         exec mongod --dbpath /data/db --bind_ip_all --replSet remold --keyFile /tmp/keyfile --quiet \
+          {{- if contains ":" (toString .Values.settings.host) }}
+          --ipv6 \
+          {{- end }}
           --setParameter shutdownTimeoutMillisForSignaledShutdown=0 --setParameter transactionLifetimeLimitSeconds=10
     env:
       - { name: HOME, value: /tmp }
+      # The image sets 0, which turns on TCMalloc's per-CPU caches. With those, mongod does not run on Linux 6.19.
+      - { name: GLIBC_TUNABLES, value: glibc.pthread.rseq=1 }
       - name: MONGODB_PASSWORD
         {{ include "remold.secret" (list . "mongodbPassword") }}
     ports: [{ name: mongodb, containerPort: 27017 }]
