@@ -56,11 +56,14 @@ function isClass({ kind }: Manifest): boolean {
 }
 
 function fitClass(manifest: Manifest, overrides: ClassOverrides): Manifest {
-  const cores = availableParallelism();
   const { name } = manifest.metadata;
-  // One video keeps several cores busy.
-  const maxConcurrent = Math.max(2, name === 'video' ? Math.floor(cores / 4) : cores);
-  return { ...manifest, spec: { ...manifest.spec, maxConcurrent, ...overrides.all, ...overrides[name] } };
+  const given = { ...overrides.all, ...overrides[name] };
+  const cores = availableParallelism();
+  // One video keeps several cores busy, and for so long that a slot is kept for other accounts.
+  const isVideo = name === 'video';
+  const maxConcurrent = given.maxConcurrent ?? Math.max(2, isVideo ? Math.floor(cores / 4) : cores);
+  const share = isVideo && { maxConcurrentPerAccount: Math.max(1, maxConcurrent - 1) };
+  return { ...manifest, spec: { ...manifest.spec, maxConcurrent, ...share, ...given } };
 }
 
 async function applyClass(kubernetes: Kubernetes, manifest: Manifest): Promise<void> {
@@ -69,9 +72,10 @@ async function applyClass(kubernetes: Kubernetes, manifest: Manifest): Promise<v
       await kubernetes.call('PATCH', pathOf(manifest), manifest, APPLY);
       return;
     } catch (error) {
-      // A conflict is a change by the user, which stays. A 404 is a definition that is not served yet.
+      // A conflict is a change by the user, which stays.
       if (hasStatus(error, 409)) return;
-      if (!hasStatus(error, 404) || performance.now() > deadline) throw error;
+      // The definition may not be served yet (404), or still in an older form that lacks a field (500).
+      if (!hasStatus(error, 404, 500) || performance.now() > deadline) throw error;
     }
   }
 }

@@ -21,7 +21,7 @@ const running = { job: aBinding() };
 const backlog = { backlog: true };
 const ids = (records) => records.map((record) => record._id);
 const admitted = (lines, slots, placing = [], isReady = () => true) =>
-  ids(nextToAdmit(lines, new Set(placing), slots, isReady));
+  ids(nextToAdmit(lines, new Set(placing), { maxConcurrent: slots }, isReady));
 const promoted = (lines, maxResources, maxResourcesPerAccount) =>
   ids(nextToPromote(lines, { maxResources, maxResourcesPerAccount }, 99));
 
@@ -42,6 +42,14 @@ t.same(
 );
 t.same(admitted(linesOf(['a', 2, backlog]), 2), [], 'nothing runs without a resource');
 
+const shared = (lines, placing = []) =>
+  ids(nextToAdmit(lines, new Set(placing), { maxConcurrent: 3, maxConcurrentPerAccount: 2 }, () => true));
+
+t.same(shared(linesOf(['a', 5])), ['a0', 'a1'], 'an account gets no more than its share, though a slot stays free');
+t.same(shared(linesOf(['a', 1, running], ['a', 5]), ['a1']), [], 'a placement under way counts towards the share');
+t.same(shared(linesOf(['a', 2, running], ['a', 5], ['f', 2, { tier: 'free' }])), ['f0'], 'the rest is for any tier');
+t.same(shared(linesOf(['a', 5], ['b', 5])), ['a0', 'b0', 'a1'], 'shares do not add up to more than the slots');
+
 t.same(promoted(linesOf(['a', 2], ['a', 5, backlog]), 10, 3), ['a2'], 'promotion stops at the limit of an account');
 t.same(
   promoted(linesOf(['a', 3], ['a', 5, backlog], ['b', 1], ['b', 5, backlog]), 6, 9),
@@ -57,7 +65,7 @@ t.same(
 t.test('an admission looks at as many records behind a long queue as behind a short one', async (t) => {
   const looks = (length) => {
     let count = 0;
-    nextToAdmit(linesOf(['a', length], ['b', length]), new Set(), 4, () => ++count > 0);
+    nextToAdmit(linesOf(['a', length], ['b', length]), new Set(), { maxConcurrent: 4 }, () => ++count > 0);
     return count;
   };
   t.equal(looks(5000), looks(50));

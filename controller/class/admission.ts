@@ -4,6 +4,8 @@ import type { SharedSettings } from '../../core/settings.ts';
 import type { ConverterClassSpec } from '../../crds/types.ts';
 import { byAge, type Line } from '../ledger.ts';
 
+type Slots = Pick<ConverterClassSpec, 'maxConcurrent' | 'maxConcurrentPerAccount'>;
+
 interface Contender {
   line: Line;
   /** What the account has already: slots for admission, resources for promotion. */
@@ -20,7 +22,7 @@ interface Contender {
 export function nextToAdmit(
   lines: Line[],
   placing: ReadonlySet<string>,
-  maxConcurrent: number,
+  { maxConcurrent, maxConcurrentPerAccount = maxConcurrent }: Slots,
   isReady: (record: ConversionRecord) => boolean,
 ): ConversionRecord[] {
   const running = lines.reduce((sum, line) => sum + line.running.length, 0);
@@ -31,7 +33,7 @@ export function nextToAdmit(
     return contender(line, line.running.length + starting, ready);
   });
   const held = contenders.reduce((sum, { holds }) => sum + holds, 0);
-  return pick(contenders, (_contender, picked) => held + picked < maxConcurrent);
+  return pick(contenders, ({ holds }, picked) => held + picked < maxConcurrent && holds < maxConcurrentPerAccount);
 }
 
 /** The conversions of the backlog that get a resource now, `most` at a time. */

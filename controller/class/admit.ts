@@ -53,7 +53,7 @@ function admitTo(world: World, converterClass: ConverterClass, onPlaced: OnPlace
     if (notBefore > now) readyAt = Math.min(readyAt, notBefore);
     return notBefore <= now && isWanted(resourceOf(world, record._id));
   };
-  for (const record of nextToAdmit(world.ledger.lines(metadata.name), world.placing, spec.maxConcurrent, isReady)) {
+  for (const record of nextToAdmit(world.ledger.lines(metadata.name), world.placing, spec, isReady)) {
     void startPlacement(world, converterClass, record, onPlaced);
   }
   return readyAt;

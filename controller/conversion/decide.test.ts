@@ -41,6 +41,20 @@ const CASES = [
   ['a missing class is told', { converterClass: undefined }, 0, waits('CLASS_MISSING')],
   ['a refused Job is told', { refusal: 'Over quota.' }, 0, waits('JOB_REFUSED')],
   ['a wait for a slot is told', {}, 1, waits('NO_FREE_SLOT')],
+  [
+    'with the share of an account, if that is less than all',
+    { record: slotless, converterClass: aClass({ maxConcurrentPerAccount: 1 }) },
+    3,
+    {
+      event: {
+        waiting: {
+          reason: 'NO_FREE_SLOT',
+          message:
+            'Every slot of ConverterClass image that its account may use is taken: maxConcurrentPerAccount is 1.',
+        },
+      },
+    },
+  ],
   ['its resource hears of it after 3 s', { record: slotless }, 1, { until: at(3), isQuiet: true }],
   ['later, while its line moves', { record: slotless, lineMovedAt: +at(4) }, 5, { until: at(7), isQuiet: true }],
   ['but after 15 s at most', { record: slotless, lineMovedAt: +at(14) }, 14, { until: at(15), isQuiet: true }],

@@ -119,7 +119,13 @@ function obstacleOf({ record: { workerType: name }, converterClass, refusal }: K
   if (!converterClass) return { reason: 'CLASS_MISSING', message: `There is no ConverterClass ${name}.` };
   if (converterClass.spec.paused) return { reason: 'PAUSED', message: `ConverterClass ${name} is paused.` };
   if (refusal) return { reason: 'JOB_REFUSED', message: refusal };
-  return { reason: 'NO_FREE_SLOT', message: `Every slot of ConverterClass ${name} is taken.` };
+  const { maxConcurrent, maxConcurrentPerAccount: share = maxConcurrent } = converterClass.spec;
+  // True whichever of the two limits holds it back, so that a queue is not rewritten whenever that changes.
+  const message =
+    share < maxConcurrent
+      ? `Every slot of ConverterClass ${name} that its account may use is taken: maxConcurrentPerAccount is ${share}.`
+      : `Every slot of ConverterClass ${name} is taken.`;
+  return { reason: 'NO_FREE_SLOT', message };
 }
 
 function whileStarting({ record, job, listeningSince }: Known, bound: Binding, rules: Rules, now: Date): Decision {

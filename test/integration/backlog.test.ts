@@ -97,6 +97,28 @@ t.test('a resource whose record is terminal is never run', async (t) => {
   t.same(await stored.list('jobs', `remold.dev/conversion=${id}`), []);
 });
 
+t.test("an account's share leaves a slot for others, also as its backlog is promoted", async (t) => {
+  await patchClass(stack, { maxConcurrent: 2, maxConcurrentPerAccount: 1 });
+  const holders = () => records.distinct('_id', { active: true, job: { $exists: true } });
+  const ofAnn = [await ann.one()];
+  await admitted();
+  ofAnn.push(...(await ann.many(3)));
+  const [{ waiting }] = await Promise.all(ofAnn.slice(1, 3).map(noted));
+  t.match(waiting, { reason: 'NO_FREE_SLOT', message: /maxConcurrentPerAccount is 1/ });
+  await ann.cancel(ofAnn[0]);
+  await noted(ofAnn[3]);
+  const ofBob = await bob.one();
+  await until(async () => (await holders()).length === 2);
+  t.same(new Set(await holders()), new Set([ofAnn[1], ofBob]));
+  await Promise.all([...ofAnn.slice(1).map(ann.cancel), bob.cancel(ofBob)]);
+  await patchClass(stack, { maxConcurrent: 1, maxConcurrentPerAccount: null });
+});
+
+t.test('the local stack keeps one slot for video from each account', async (t) => {
+  const { spec } = JSON.parse(await stack.kubectl('get', 'converterclass', 'video', '-o=json'));
+  t.equal(spec.maxConcurrentPerAccount, spec.maxConcurrent - 1);
+});
+
 t.test('paid tiers go before free, however long that has waited', async (t) => {
   const free = await newUser('FREE');
   const holder = await ann.one();
