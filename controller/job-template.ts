@@ -35,7 +35,7 @@ export function buildJob(converterClass: ConverterClass, settings: JobSettings, 
     apiVersion: 'batch/v1',
     kind: 'Job',
     metadata: {
-      ...(claim ? { name: `${claim.id}-${claim.attempt}` } : { generateName: standbyPrefix(name) }),
+      ...(claim ? { name: `${claim.id}-${claim.attempt}` } : { generateName: `${name}-standby-` }),
       labels: {
         ...WORKER_LABELS,
         [LABELS.workerType]: name,
@@ -47,15 +47,6 @@ export function buildJob(converterClass: ConverterClass, settings: JobSettings, 
     // The controller owns retries and deadlines; activeDeadlineSeconds would count a standby's idle time.
     spec: { backoffLimit: 0, ttlSecondsAfterFinished: ttl, template: buildPod(converterClass, settings, !claim) },
   };
-}
-
-/** Whether a Job was made as a standby of this class. It may have been claimed since. */
-export function isNamedStandby(jobName: string, className: string): boolean {
-  return jobName.startsWith(standbyPrefix(className));
-}
-
-function standbyPrefix(className: string): string {
-  return `${className}-standby-`;
 }
 
 /** The merge patch that turns a standby into a claim's Job. It fails if anyone has written the Job since. */

@@ -1,5 +1,5 @@
 /** The order of polls and news, which a real stack cannot be made to keep. */
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
 import { ConversionFeed } from '../../core/records/feed.ts';
 import { apply } from '../../core/records/lifecycle.ts';
@@ -30,12 +30,18 @@ t.test('a fresh poll takes the conversion that is bound to its Job', async (t) =
 });
 
 t.test('an old poll is told to ask again, and starts no attempt', async (t) => {
-  for (const news of [bound, aRecord({ rev: 1 })]) {
-    const { orders, writes, tell } = poll(bound);
-    await sleep(2 * FRESH_MS);
-    tell(news);
-    t.same([await orders, writes], [{ action: 'wait' }, []]);
-  }
+  const { orders, writes, tell } = poll(bound);
+  await sleep(2 * FRESH_MS);
+  tell(bound);
+  t.same([await orders, writes], [{ action: 'wait' }, []]);
+});
+
+t.test("news of a conversion that is not bound to a worker's Job leaves its poll alone", async (t) => {
+  const { orders, tell } = poll(bound);
+  await sleep(2 * FRESH_MS);
+  tell(aRecord({ rev: 1 }));
+  t.equal(await Promise.race([orders, setImmediate('waits on')]), 'waits on');
+  tell(bound);
 });
 
 t.test('late news of a conversion that is over does not retire the worker', async (t) => {

@@ -1,10 +1,9 @@
 /** Hands a worker the conversion that its Job is bound to. It reads MongoDB alone, so any replica can. */
 import { newId } from '../../core/ids.ts';
 import { change } from '../../core/records/conversions.ts';
-import { isJustAccepted, runningAttempt } from '../../core/records/lifecycle.ts';
+import { runningAttempt } from '../../core/records/lifecycle.ts';
 import type { Attempt, ConversionRecord } from '../../core/records/types.ts';
 import type { Assignment, Orders, Readiness } from '../../core/worker-protocol.ts';
-import { isNamedStandby } from '../job-template.ts';
 import type { Services } from '../world.ts';
 import type { Worker } from './identity.ts';
 
@@ -27,15 +26,11 @@ export async function giveOrders(
 ): Promise<Orders> {
   const { feed, database, settings } = services;
   const askedAt = performance.now();
-  const isFresh = (): boolean => performance.now() - askedAt < FRESH_MS;
   const woken = Promise.withResolvers<ConversionRecord | 'wait' | 'retire'>();
   const wake = (): void => woken.resolve('wait');
   const onRecord = (record: ConversionRecord): void => {
-    if (record.status !== 'queued') return;
-    if (record.job?.name === worker.jobName) return woken.resolve(isFresh() ? record : 'wait');
-    // A standby renews its poll at the first sign of work, while the leader is still claiming it.
-    const mayBeClaimed = !hasServed && isJustAccepted(record) && isNamedStandby(worker.jobName, record.workerType);
-    if (mayBeClaimed && !isFresh()) wake();
+    if (record.status !== 'queued' || record.job?.name !== worker.jobName) return;
+    woken.resolve(performance.now() - askedAt < FRESH_MS ? record : 'wait');
   };
   const timer = hasServed
     ? setTimeout(() => woken.resolve('retire'), (settings.reuseLingerSeconds + LINGER_MARGIN_SECONDS) * 1000)

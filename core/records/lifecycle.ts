@@ -40,11 +40,6 @@ export function runningAttempt(record: ConversionRecord): Attempt | undefined {
   return record.active && record.status !== 'queued' ? record.attempts.at(-1) : undefined;
 }
 
-/** Whether nothing has happened to the record since it was accepted. */
-export function isJustAccepted(record: ConversionRecord): boolean {
-  return record.rev === 1;
-}
-
 /** The Job of the current or last attempt. */
 export function jobNameOf(record: ConversionRecord): string | undefined {
   return record.job?.name ?? record.attempts.at(-1)?.jobName;
