@@ -22,7 +22,6 @@ export interface Services {
   settings: ControllerSettings;
   log: Logger;
   database: Database;
-  /** The controller emits its own writes on it too, a few milliseconds before MongoDB does. */
   feed: ConversionFeed;
   store: ObjectStore;
   kube: Kube;

@@ -1,9 +1,9 @@
 /** Acts on admission's choices. It waits for no Job, so that one slow placement holds up no other. */
 import { KubeError } from '../../core/kube/client.ts';
-import { change } from '../../core/records/conversions.ts';
 import type { ConversionRecord } from '../../core/records/types.ts';
 import type { Conversion, ConverterClass } from '../../crds/types.ts';
 import { writeResource } from '../conversion/reconcile.ts';
+import { changeRecord } from '../records.ts';
 import type { Requeue } from '../runtime/work-queue.ts';
 import { resourceOf, type World } from '../world.ts';
 import { nextToAdmit, nextToPromote } from './admission.ts';
@@ -34,9 +34,8 @@ function admitToAll(world: World, onPlaced: OnPlaced): Requeue {
 }
 
 async function promote(world: World, known: ConversionRecord): Promise<void> {
-  const record = await change(world.database, known, { type: 'promote' });
+  const record = await changeRecord(world, known, { type: 'promote' });
   if (!record) return world.ledger.remove(known._id);
-  world.feed.emit('record', record);
   if (record.active) await writeResource(world, record);
 }
 

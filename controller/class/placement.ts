@@ -1,10 +1,10 @@
 /** Gives an admitted conversion a Job: an idle one of its account, else a standby, else a new one. */
 import { type Job, tolerate } from '../../core/kube/client.ts';
-import { change } from '../../core/records/conversions.ts';
 import type { Binding, ConversionRecord } from '../../core/records/types.ts';
 import { type Conversion, type ConverterClass, LABELS } from '../../crds/types.ts';
 import { isFinished } from '../job-outcome.ts';
 import { buildClaimPatch, buildJob, type Claim, templateHash } from '../job-template.ts';
+import { changeRecord } from '../records.ts';
 import { deleteJob, outcomeOf, type Pool, type World } from '../world.ts';
 
 interface Search {
@@ -47,12 +47,11 @@ export async function place(
   const found =
     takeIdle(search) ?? findLeftover(search, record) ?? (await claimStandby(search)) ?? (await createJob(search));
   const { name, uid } = resource.metadata;
-  const bound = await change(world.database, world.ledger.get(record._id) ?? record, {
+  const bound = await changeRecord(world, world.ledger.get(record._id) ?? record, {
     type: 'bind',
     job: toBinding(found, converterClass),
     resource: { name, uid, namespaceUid: world.namespaceUid },
   });
-  if (bound) world.feed.emit('record', bound);
   if (bound?.job?.name !== found.job.metadata.name) await world.ledger.refresh(world.database, record._id);
   world.metrics.placements.inc({ worker_type: className, origin: found.origin });
 }

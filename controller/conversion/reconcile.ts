@@ -5,6 +5,7 @@ import type { ConversionEvent } from '../../core/records/lifecycle.ts';
 import type { ConversionRecord } from '../../core/records/types.ts';
 import { type Conversion, LABELS } from '../../crds/types.ts';
 import { templateHash } from '../job-template.ts';
+import { publish } from '../records.ts';
 import type { Requeue } from '../runtime/work-queue.ts';
 import { deleteJob, explainedOutcomeOf, outcomeOf, readNamespace, resourceOf, type World } from '../world.ts';
 import { adopt } from './adopt.ts';
@@ -95,13 +96,9 @@ async function perform(step: Step, { record, resource }: Seen, world: World): Pr
 
 /** The event was decided on this very state of the record. If that has changed, it is decided again. */
 async function writeRecord(world: World, record: ConversionRecord, event: ConversionEvent): Promise<void> {
-  const changed = await tryChange(world.database, record, event);
-  if (!changed) {
-    await world.ledger.refresh(world.database, record._id);
-    return;
-  }
-  world.feed.emit('record', changed);
-  if (!changed.job || !changed.active) await stopJob(world, record);
+  const changed = await publish(world, tryChange(world.database, record, event));
+  if (!changed) await world.ledger.refresh(world.database, record._id);
+  else if (!changed.job || !changed.active) await stopJob(world, record);
 }
 
 /** A Job that has ended stays, for its log. */

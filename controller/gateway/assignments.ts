@@ -1,9 +1,9 @@
 /** Hands a worker the conversion that its Job is bound to. It reads MongoDB alone, so any replica can. */
 import { newId } from '../../core/ids.ts';
-import { change } from '../../core/records/conversions.ts';
 import { runningAttempt } from '../../core/records/lifecycle.ts';
 import type { Attempt, ConversionRecord } from '../../core/records/types.ts';
 import type { Assignment, Orders, Readiness } from '../../core/worker-protocol.ts';
+import { changeRecord } from '../records.ts';
 import type { Services } from '../world.ts';
 import type { Worker } from './identity.ts';
 
@@ -57,19 +57,24 @@ async function assign(
   { pod, jobName }: Worker,
   bound: ConversionRecord,
 ): Promise<Orders | undefined> {
-  const { database, feed, store, keyring } = services;
+  const { store, keyring } = services;
   const seconds = Math.min(bound.job?.timeoutSeconds ?? Infinity, MAX_ADDRESS_SECONDS);
   const url = await store.downloadAddress('worker', bound.input, seconds);
-  const record = await change(database, bound, { type: 'take', jobName, pod, outputFileId: newId('file') });
+  const record = await changeRecord(services, bound, { type: 'take', jobName, pod, outputFileId: newId('file') });
   const attempt = record && runningAttempt(record);
   if (!record || attempt?.pod.uid !== pod.uid) return undefined;
-  feed.emit('record', record);
 
   const secrets = record.sealed ? keyring.open(record.sealed, record._id) : undefined;
   if (record.hasPassword && !secrets) {
     const message = 'The password can no longer be read. Ask for the conversion again.';
     const log = `The sealing key ${record.sealed?.keyId} is not in REMOLD_SEALING_KEYS, or has changed.`;
-    await change(database, record, { type: 'fail', attempt: attempt.number, code: 'internal_error', message, log });
+    await changeRecord(services, record, {
+      type: 'fail',
+      attempt: attempt.number,
+      code: 'internal_error',
+      message,
+      log,
+    });
     return { action: 'retire' };
   }
   return { action: 'convert', assignment: toAssignment(services, record, attempt, url, secrets) };

@@ -1,11 +1,12 @@
 /** What a worker says of its attempt. Once the attempt is no longer that pod's, everything it says is refused. */
 import { FORMATS, outputName } from '../../core/catalog/formats.ts';
-import { change, tryChange } from '../../core/records/conversions.ts';
+import { tryChange } from '../../core/records/conversions.ts';
 import { readiness, reservation } from '../../core/records/files.ts';
 import { type ConversionEvent, runningAttempt } from '../../core/records/lifecycle.ts';
 import { inTransaction } from '../../core/records/transaction.ts';
 import type { Attempt, ConversionRecord, FileFacts } from '../../core/records/types.ts';
 import type { OutputAddress, OutputRequest, Progress, Report, Result } from '../../core/worker-protocol.ts';
+import { changeRecord, publish } from '../records.ts';
 import type { Services } from '../world.ts';
 import type { Worker } from './identity.ts';
 
@@ -21,7 +22,13 @@ export async function takeProgress(services: Services, worker: Worker, progress:
   const { record, attempt } = await find(services, worker, progress);
   const { status, percent } = progress;
   const heartbeatSeconds = services.settings.heartbeatTimeoutSeconds / 6;
-  await write(services, record, { type: 'progress', attempt: attempt.number, status, percent, heartbeatSeconds });
+  await changeRecord(services, record, {
+    type: 'progress',
+    attempt: attempt.number,
+    status,
+    percent,
+    heartbeatSeconds,
+  });
   return {};
 }
 
@@ -48,10 +55,10 @@ export async function takeResult(services: Services, worker: Worker, report: Rep
   if (result.outcome === 'completed') {
     while (!(await complete(services, held, result))) Object.assign(held, await find(services, worker, report));
   } else if (result.outcome === 'failed') {
-    await write(services, held.record, { type: 'fail', ...about, code: result.code, message: result.message });
+    await changeRecord(services, held.record, { type: 'fail', ...about, code: result.code, message: result.message });
   } else {
     const backoffSeconds = services.settings.retryBackoffSeconds;
-    await write(services, held.record, { type: 'lose', ...about, reason: result.reason, backoffSeconds });
+    await changeRecord(services, held.record, { type: 'lose', ...about, reason: result.reason, backoffSeconds });
   }
   return {};
 }
@@ -65,11 +72,6 @@ async function find(
   const attempt = record && runningAttempt(record);
   if (!record || attempt?.number !== about.attempt || attempt.pod.uid !== pod.uid) throw new Gone();
   return { record, attempt };
-}
-
-async function write({ database, feed }: Services, record: ConversionRecord, event: ConversionEvent): Promise<void> {
-  const changed = await change(database, record, event);
-  if (changed) feed.emit('record', changed);
 }
 
 /** What a worker says of the store is checked: a store that is starting may miss an object for a moment. */
@@ -91,12 +93,12 @@ async function complete(
   held: Held,
   { size, sha256, findings, log }: Result & { outcome: 'completed' },
 ): Promise<boolean> {
-  const { database, settings, feed } = services;
+  const { database, settings } = services;
   const retention = held.record.tier === 'free' ? settings.freeOutputRetentionSeconds : settings.outputRetentionSeconds;
   const ready = readiness(sha256, retention, new Date());
   const output = { ...outputOf(held, size), sha256, expiresAt: ready.expiresAt };
   const event: ConversionEvent = { type: 'complete', attempt: held.attempt.number, output, findings, log };
-  const completed = await inTransaction(database, async (session) => {
+  const writing = inTransaction(database, async (session) => {
     const record = await tryChange(database, held.record, event, session);
     if (!record) return undefined;
     const reserved = { _id: output.fileId, state: 'reserved' as const };
@@ -104,8 +106,7 @@ async function complete(
     if (matchedCount === 0) throw new Gone('The output is no longer reserved');
     return record;
   });
-  if (completed) feed.emit('record', completed);
-  return completed !== undefined;
+  return (await publish(services, writing)) !== undefined;
 }
 
 /** The attempt is part of the key, so a worker that was given up cannot overwrite the output of its successor. */
