@@ -6,6 +6,7 @@ const failedJob = aJob({ status: { conditions: [{ type: 'Failed', status: 'True'
 const waits = (reason, message = String) => ({ state: 'waiting', waiting: { reason, message } });
 const lost = { state: 'ended', failure: undefined };
 const evicted = (message) => aPod({ phase: 'Failed', reason: 'Evicted', message });
+const exited = (exitCode, more) => aPod({ phase: 'Failed', state: { terminated: { exitCode } }, ...more });
 const unschedulable = [{ type: 'PodScheduled', reason: 'Unschedulable', message: '0/3 nodes' }];
 
 const CASES = [
@@ -46,6 +47,28 @@ const CASES = [
     { failure: { code: 'limit_exceeded' } },
   ],
   ['a node short of disk', aJob(), evicted('The node was low on resource: ephemeral-storage. '), lost],
+  ['SIGABRT', aJob(), exited(134), { ...lost, crashed: true, reason: /SIGABRT/ }],
+  ['SIGBUS', aJob(), exited(135), { ...lost, crashed: true, reason: /SIGBUS/ }],
+  ['SIGSEGV', aJob(), exited(139), { ...lost, crashed: true, reason: /SIGSEGV/, lingers: false }],
+  ['SIGKILL is no crash', aJob(), exited(137), { ...lost, crashed: undefined }],
+  [
+    'a worker that ends beside a sidecar',
+    aJob(),
+    exited(139, { phase: 'Running', sidecar: { running: {} } }),
+    { ...lost, crashed: true, lingers: true },
+  ],
+  [
+    'a sidecar that ends beside a worker',
+    aJob(),
+    aPod({ state: { running: {} }, sidecar: { terminated: { reason: 'OOMKilled' } } }),
+    { state: 'running' },
+  ],
+  [
+    'no image beside a sidecar',
+    aJob(),
+    aPod({ state: { waiting: { reason: 'ErrImagePull' } }, sidecar: { running: {} } }),
+    waits('IMAGE_PULL', /converter:1/),
+  ],
 ];
 
 for (const [name, job, pod, expected] of CASES) t.match(readOutcome(job, pod), expected, name);

@@ -1,14 +1,27 @@
 /** Reads what has become of a Job. Values in, values out. */
+import type { V1ContainerState } from '@kubernetes/client-node';
 import type { Job, Pod } from '../core/kube/client.ts';
 import type { Waiting } from '../core/records/types.ts';
 import { type ErrorCode, OUT_OF_MEMORY } from '../core/worker-protocol.ts';
+import { WORKER_CONTAINER } from './job-template.ts';
 
 export type Outcome =
   | { state: 'waiting'; waiting: Waiting }
   | { state: 'running'; since: Date }
-  /** With a `failure`, another attempt would end in the same way. */
-  | { state: 'ended'; reason: string; log?: string; failure?: { code: ErrorCode; message: string } };
+  | {
+      state: 'ended';
+      reason: string;
+      log?: string;
+      /** Another attempt would end in the same way. */
+      failure?: { code: ErrorCode; message: string };
+      /** The worker's own process faulted, as an engine inside it may on a damaged file. */
+      crashed?: boolean;
+      /** The pod runs on without its worker. With a sidecar in it, it may never end. */
+      lingers?: boolean;
+    };
 
+/** By the exit codes that they cause on Linux. */
+const CRASHES: Partial<Record<number, string>> = { 134: 'SIGABRT', 135: 'SIGBUS', 139: 'SIGSEGV' };
 const PULL_FAULTS = new Set(['ErrImagePull', 'ImagePullBackOff', 'ErrImageNeverPull', 'InvalidImageName']);
 const DISK_FULL = {
   code: 'limit_exceeded',
@@ -30,9 +43,16 @@ export function readOutcome(job: Job | undefined, pod: Pod | undefined): Outcome
   return isFinished(job) || job.status?.failed ? { state: 'ended', reason: 'Its pod was lost.' } : STARTING;
 }
 
-function readEnd({ metadata, status }: Pod): Outcome | undefined {
-  const terminated = status?.containerStatuses?.[0]?.state?.terminated;
-  const ended = { state: 'ended', log: terminated?.message } as const;
+/** A service mesh adds a container of its own, and may put it first. */
+function workerStateOf({ status }: Pod): V1ContainerState {
+  return status?.containerStatuses?.find(({ name }) => name === WORKER_CONTAINER)?.state ?? {};
+}
+
+function readEnd(pod: Pod): Outcome | undefined {
+  const { metadata, status } = pod;
+  const { terminated } = workerStateOf(pod);
+  const lingers = status?.phase === 'Running' || status?.phase === 'Pending';
+  const ended = { state: 'ended', log: terminated?.message, lingers } as const;
   if (status?.reason === 'Evicted') {
     // A node that is short of disk evicts too, and that is no fault of the file.
     const isOwnLimit = /exceeds the (total )?limit|exceeded its local ephemeral storage limit/i.test(
@@ -43,20 +63,24 @@ function readEnd({ metadata, status }: Pod): Outcome | undefined {
   if (terminated?.reason === 'OOMKilled')
     return { ...ended, reason: 'Its pod ran out of memory.', failure: OUT_OF_MEMORY };
   if (metadata.deletionTimestamp) return { ...ended, reason: 'Its pod was deleted.' };
+  const crash = terminated && CRASHES[terminated.exitCode];
+  if (crash) return { ...ended, reason: `Its worker crashed with ${crash}.`, crashed: true };
   if (terminated) return { ...ended, reason: `Its worker exited with code ${terminated.exitCode}.` };
   if (status?.phase === 'Failed') return { ...ended, reason: `Its pod failed: ${status.message ?? status.reason}` };
   return undefined;
 }
 
-function readStart({ metadata, spec, status }: Pod): Outcome {
-  const { running, waiting } = status?.containerStatuses?.[0]?.state ?? {};
+function readStart(pod: Pod): Outcome {
+  const { metadata, spec, status } = pod;
+  const { running, waiting } = workerStateOf(pod);
   if (running) return { state: 'running', since: new Date(running.startedAt ?? metadata.creationTimestamp) };
   const unplaced = status?.conditions?.find(
     ({ type, reason }) => type === 'PodScheduled' && reason === 'Unschedulable',
   );
   if (unplaced) return waitingFor('UNSCHEDULABLE', `No node can take its pod: ${unplaced.message}`);
   if (PULL_FAULTS.has(waiting?.reason ?? '')) {
-    return waitingFor('IMAGE_PULL', `The image ${spec?.containers[0]?.image} cannot be pulled: ${waiting?.message}`);
+    const image = spec?.containers.find(({ name }) => name === WORKER_CONTAINER)?.image;
+    return waitingFor('IMAGE_PULL', `The image ${image} cannot be pulled: ${waiting?.message}`);
   }
   if (waiting?.reason?.endsWith('Error'))
     return waitingFor('JOB_REFUSED', `Its container cannot start: ${waiting.message}`);

@@ -5,6 +5,7 @@ import type { ControllerSettings } from '../core/settings.ts';
 import { API_VERSION, type Conversion, type ConverterClass, LABELS, type OwnerReference } from '../crds/types.ts';
 
 export const TOKEN_AUDIENCE = 'remold.dev/worker';
+export const WORKER_CONTAINER = 'worker';
 export const WORKER_LABELS = { 'app.kubernetes.io/name': 'remold', 'app.kubernetes.io/component': 'worker' };
 
 const WORK_PATH = '/scratch';
@@ -112,7 +113,7 @@ function buildContainer({ metadata, spec }: ConverterClass, settings: JobSetting
     ...(spec.caConfigMap && { NODE_EXTRA_CA_CERTS: `${CA_PATH}/ca.crt` }),
   };
   return {
-    name: 'worker',
+    name: WORKER_CONTAINER,
     image: spec.image,
     imagePullPolicy: spec.imagePullPolicy,
     // Arguments, not a command, so that the image's init stays the first process.

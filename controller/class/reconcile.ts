@@ -67,21 +67,26 @@ async function addStandbys(world: World, converterClass: ConverterClass, pool: P
   }
 }
 
-/** Jobs that were given to an account and have had no conversion for a while: their worker hangs, or never got one. */
+/** Deletes the Jobs that have been of no use for a while, and will not end by themselves. */
 async function removeStrays(world: World, className: string, pool: Pool): Promise<void> {
   const now = Date.now();
   const lingerMs = world.settings.reuseLingerSeconds * 1000;
   for (const [name, { since }] of pool.idle) if (now - since > lingerMs) pool.idle.delete(name);
-  const unbound = world.jobs
-    .group(className)
-    .filter((job) => !isStandby(job) && !world.ledger.boundTo(job.metadata.name) && !pool.idle.has(job.metadata.name))
-    .filter((job) => outcomeOf(world, job).state !== 'ended');
+  const unbound = world.jobs.group(className).filter((job) => isStray(world, pool, job));
   pool.strays = new Map(unbound.map(({ metadata: { name } }) => [name, pool.strays.get(name) ?? now]));
   for (const job of unbound) {
     if (now - (pool.strays.get(job.metadata.name) ?? now) < STRAY_GRACE_MS) continue;
     const isBound = await world.database.conversions.findOne({ active: true, 'job.name': job.metadata.name });
     if (!isBound && world.term.isCurrent()) await deleteJob(world, job);
   }
+}
+
+/** Its worker hangs, or never got a conversion, or has left a sidecar behind. */
+function isStray(world: World, pool: Pool, job: Job): boolean {
+  const { name } = job.metadata;
+  if (world.ledger.boundTo(name)) return false;
+  const outcome = outcomeOf(world, job);
+  return outcome.state === 'ended' ? outcome.lingers === true : !isStandby(job) && !pool.idle.has(name);
 }
 
 async function writeStatus(

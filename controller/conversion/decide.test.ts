@@ -115,3 +115,22 @@ for (const [name, seen, seconds, expected] of CASES) {
   };
   t.has(decide({ ...usual, ...seen }, RULES, at(seconds)), expected, name);
 }
+
+/** The error after each of these Jobs has ended an attempt. */
+function errorAfter(...jobs) {
+  let record = queued;
+  for (const [index, job] of jobs.entries()) {
+    const now = at(index * 60);
+    record = apply(record, { type: 'bind', job: aBinding(), resource: noted }, now);
+    record = apply(record, { type: 'take', jobName: 'cnv-1-1', pod: { uid: 'pod' } }, now);
+    const { event } = decide({ record, job, resource: aResource(), listeningSince: T0 }, RULES, now);
+    record = apply(record, event, now);
+  }
+  return record.error?.code;
+}
+
+const crash = { ...died, crashed: true };
+t.equal(errorAfter(died, crash), undefined, 'one crash earns another attempt');
+t.equal(errorAfter(crash, crash), 'invalid_input', "a second is the file's fault");
+t.equal(errorAfter(crash, died, crash), 'invalid_input', 'also with a lost pod between them');
+t.equal(errorAfter(crash, died, died), 'converter_unavailable', 'lost pods are not');

@@ -149,8 +149,8 @@ function whileStarting({ record, job, listeningSince }: Known, bound: Binding, r
 function whileRunning({ job, listeningSince }: Known, attempt: Attempt, rules: Rules, now: Date): Decision {
   const lose = { type: 'lose', attempt: attempt.number, backoffSeconds: rules.retryBackoffSeconds } as const;
   if (job?.state === 'ended') {
-    const { failure, reason, log } = job;
-    return failure ? { type: 'fail', attempt: attempt.number, ...failure, log } : { ...lose, reason, log };
+    const { failure, reason, log, crashed } = job;
+    return failure ? { type: 'fail', attempt: attempt.number, ...failure, log } : { ...lose, reason, log, crashed };
   }
   const overdueAt = plusSeconds(latest(attempt.deadline, listeningSince), TIMEOUT_GRACE_SECONDS);
   const silentAt = plusSeconds(latest(attempt.heartbeatAt, listeningSince), rules.heartbeatTimeoutSeconds);

@@ -5,6 +5,11 @@ import type { Attempt, Binding, ConversionRecord, Waiting, WorkerPod } from './t
 
 export const MAX_ATTEMPTS = 3;
 const MAX_FALSE_START_DOUBLINGS = 6;
+/** One crash may be the node's fault. Two, in different pods, are the file's. */
+const CRASHED_TWICE = {
+  code: 'invalid_input',
+  message: 'The converter crashed twice on this file, which is probably damaged.',
+} as const;
 
 type Noted = NonNullable<ConversionRecord['resource']>;
 
@@ -22,7 +27,7 @@ type AttemptEvent = { attempt: number } & (
   | { type: 'progress'; status: 'scanning' | 'processing'; percent: number; heartbeatSeconds: number }
   | { type: 'complete'; output: NonNullable<ConversionRecord['output']>; findings?: Findings; log: string }
   | { type: 'fail'; code: ErrorCode; message: string; log?: string }
-  | { type: 'lose'; reason: string; backoffSeconds: number; log?: string }
+  | { type: 'lose'; reason: string; backoffSeconds: number; log?: string; crashed?: boolean }
 );
 
 export type ConversionEvent =
@@ -134,9 +139,14 @@ function inAttempt(record: ConversionRecord, attempt: Attempt, event: AttemptEve
         error: { code: event.code, message: event.message },
       };
     case 'lose': {
-      const ended = end(record, { outcome: 'lost', reason: event.reason, log: event.log }, now);
+      const { reason, log, crashed } = event;
+      if (crashed && record.attempts.some((earlier) => earlier.crashed)) {
+        const failed = end(record, { outcome: 'failed', reason, log, crashed }, now);
+        return { ...failed, ...finish('failed', now), error: CRASHED_TWICE };
+      }
+      const ended = end(record, { outcome: 'lost', reason, log, crashed }, now);
       if (attempt.number < MAX_ATTEMPTS) {
-        return { ...ended, ...backOff(event.reason, event.backoffSeconds * 2 ** (attempt.number - 1), now) };
+        return { ...ended, ...backOff(reason, event.backoffSeconds * 2 ** (attempt.number - 1), now) };
       }
       const message = `The conversion was interrupted ${MAX_ATTEMPTS} times. Ask for it again later.`;
       return { ...ended, ...finish('failed', now), error: { code: 'converter_unavailable', message } };
@@ -144,7 +154,11 @@ function inAttempt(record: ConversionRecord, attempt: Attempt, event: AttemptEve
   }
 }
 
-function end(record: ConversionRecord, how: Pick<Attempt, 'outcome' | 'reason' | 'log'>, now: Date): Change {
+function end(
+  record: ConversionRecord,
+  how: Pick<Attempt, 'outcome' | 'reason' | 'log' | 'crashed'>,
+  now: Date,
+): Change {
   const attempt = runningAttempt(record);
   return attempt ? { attempts: record.attempts.with(-1, { ...attempt, ...how, finishedAt: now }) } : {};
 }

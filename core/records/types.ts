@@ -123,6 +123,8 @@ export interface Attempt {
   heartbeatAt: Date;
   finishedAt?: Date;
   outcome?: 'completed' | 'failed' | 'cancelled' | 'lost';
+  /** It was lost to a fault of the worker's own process. */
+  crashed?: boolean;
   /** For operators alone, like `log`: why it was lost or failed. */
   reason?: string;
   log?: string;

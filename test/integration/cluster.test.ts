@@ -8,9 +8,10 @@ import { manual } from './cluster/manual.ts';
 import { passwords } from './cluster/passwords.ts';
 import { resources } from './cluster/resources.ts';
 import { reuse } from './cluster/reuse.ts';
+import { sidecars } from './cluster/sidecars.ts';
 import { standbys } from './cluster/standbys.ts';
 
 const stack = await startStack(t, { settings: { logLevel: 'debug', retryBackoffSeconds: 0.2, reuseLingerSeconds: 8 } });
 
-for (const part of [manual, resources, engines, findings, passwords, gateway, standbys, reuse])
+for (const part of [manual, resources, engines, findings, passwords, gateway, standbys, sidecars, reuse])
   await t.test(part.name, (t) => part(t, stack));

@@ -121,6 +121,17 @@ t.test('three lost attempts end in converter_unavailable', async (t) => {
   await showsPhase(id, 'Failed');
 });
 
+t.test('a worker that crashes twice on one input ends it in invalid_input', async (t) => {
+  gate.hold();
+  const id = await client.convert(file);
+  for (const [index, signal] of ['SIGSEGV', 'SIGABRT'].entries()) {
+    await gate.reached(`${id}/${index + 1}`);
+    process.kill(stack.pid(await workerOf(id)), signal);
+  }
+  t.match(await client.settled(id), { status: 'failed', error_code: 'invalid_input', attempt_count: 2 });
+  t.match((await stored.record(id)).attempts, [{ reason: /SIGSEGV/ }, { reason: /SIGABRT/ }]);
+});
+
 t.test('a Job that is lost before its worker starts costs no attempt', async (t) => {
   await patchClass(stack, { nodeSelector: { nowhere: 'true' } });
   const id = await client.convert(file);

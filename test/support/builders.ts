@@ -67,11 +67,13 @@ export function aJob({ metadata, status } = {}) {
   return { metadata: metadataOf('cnv-1-1', metadata), status };
 }
 
-/** `state` is that of its one container. */
-export function aPod({ metadata, state, ...status } = {}) {
+/** `state` is that of its worker, and `sidecar` that of a container before it. */
+export function aPod({ metadata, state, sidecar, ...status } = {}) {
+  const worker = { name: 'worker', image: 'converter:1', state };
+  const containers = sidecar ? [{ name: 'proxy', image: 'proxy:1', state: sidecar }, worker] : [worker];
   return {
     metadata: metadataOf('cnv-1-1-abcde', metadata),
-    spec: { containers: [{ image: 'converter:1' }] },
-    status: { containerStatuses: state && [{ state }], ...status },
+    spec: { containers: containers.map(({ name, image }) => ({ name, image })) },
+    status: { containerStatuses: state && containers, ...status },
   };
 }
