@@ -8,19 +8,25 @@ import {
   type Readiness,
   type Report,
 } from '../core/worker-protocol.ts';
+import { Interruption } from './engine.ts';
 import { exchange, persist, Setback } from './http.ts';
 import { log } from './log.ts';
 
 /** Longer than the gateway holds a long poll. */
 const POLL_SILENCE_MS = 35_000;
 const SILENCE_MS = 15_000;
+/** With the pauses between them, about five seconds. */
+const MAX_FAULTS = 9;
 /** Compiling a schema takes longer than a worker will ever spend parsing with it. */
 const UNCOMPILED = { jitless: true };
 
 /** The attempt is no longer this worker's: it was cancelled, or given up. */
 export class Dismissed extends Error {}
 
-/** The controller's gateway. Calls outlast any restart of the controller, as only it can say that the work is over. */
+/** The gateway keeps answering 500, which is no outage: waiting will not mend it. */
+export class GatewayFault extends Interruption {}
+
+/** The controller's gateway. Calls outlast any outage, as only the controller can say that the work is over. */
 export class Gateway {
   readonly #url: string;
   readonly #tokenFile: string;
@@ -49,7 +55,14 @@ export class Gateway {
 
   #insist(path: string, message: object, signal: AbortSignal, silenceMs = SILENCE_MS): Promise<unknown> {
     const warn = ({ message: reason }: Setback): void => log('warn', 'the gateway is away', { path, reason });
-    return persist(() => this.#post(path, message, signal, silenceMs), Infinity, signal, warn);
+    let faults = 0;
+    const post = (): Promise<unknown> =>
+      this.#post(path, message, signal, silenceMs).catch((error: unknown) => {
+        if (!(error instanceof GatewayFault)) throw error;
+        faults += 1;
+        throw faults < MAX_FAULTS ? new Setback(error.message) : error;
+      });
+    return persist(post, Infinity, signal, warn);
   }
 
   async #post(path: string, message: object, signal: AbortSignal, silenceMs: number): Promise<unknown> {
@@ -65,6 +78,7 @@ export class Gateway {
     const body = await text(response).catch((error: Error) => Promise.reject(new Setback(error.message)));
     if (response.statusCode === 200) return JSON.parse(body);
     if (response.statusCode === 410) throw new Dismissed();
+    if (response.statusCode === 500) throw new GatewayFault(`the gateway answered ${path} with 500`);
     const problem = `${response.statusCode} ${body.slice(0, 200)}`;
     throw response.statusCode === 400 ? new Error(problem) : new Setback(problem);
   }

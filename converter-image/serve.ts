@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Assignment, Result } from '../core/worker-protocol.ts';
 import { runAttempt, type Workplace } from './attempt.ts';
-import { Dismissed } from './gateway.ts';
+import { Dismissed, GatewayFault } from './gateway.ts';
 import { log } from './log.ts';
 
 /** Inside the pod's grace period. */
@@ -32,7 +32,7 @@ export async function serve(workplace: Workplace): Promise<Ending> {
   return 'done';
 }
 
-/** Gives nothing if the attempt was taken away. */
+/** Gives nothing if the attempt was taken away, or its result could not be told. */
 async function carryOut(
   workplace: Workplace,
   assignment: Assignment,
@@ -48,8 +48,9 @@ async function carryOut(
     await workplace.gateway.report({ conversionId, attempt, result }, silenced);
     return result;
   } catch (error) {
-    if (!(error instanceof Dismissed)) throw error;
-    log('info', 'the attempt is over', about);
+    if (error instanceof Dismissed) log('info', 'the attempt is over', about);
+    else if (error instanceof GatewayFault) log('error', 'the result is lost', { ...about, reason: error.message });
+    else throw error;
     return undefined;
   } finally {
     rmSync(directory, { recursive: true, force: true, maxRetries: 3 });

@@ -37,11 +37,16 @@ export function createGateway(services: Services, draining: AbortSignal): Expres
     .post('/progress', route(Progress, takeProgress))
     .post('/output', route(OutputRequest, reserveOutput))
     .post('/result', route(Report, takeResult))
-    .use((error: Error & { status?: number }, request: Request, response: Response, _next: NextFunction) => {
-      const isBadBody = 'expose' in error;
-      const status = error instanceof Gone ? 410 : isBadBody ? 400 : 503;
-      if (status === 503)
-        services.log[absentServer(error) ? 'warn' : 'error']({ err: error, path: request.path }, 'gateway call failed');
-      response.status(status).json({ error: status === 503 ? 'Try again.' : error.message });
+    .use((error: Error, { path }: Request, response: Response, _next: NextFunction) => {
+      if (error instanceof Gone) response.status(410).json({ error: error.message });
+      else if ('expose' in error) response.status(400).json({ error: error.message });
+      else if (absentServer(error)) {
+        services.log.warn({ err: error, path }, 'gateway call put off');
+        // On a new connection the worker may meet a replica that is not cut off.
+        response.status(503).set('Connection', 'close').json({ error: 'Try again.' });
+      } else {
+        services.log.error({ err: error, path }, 'gateway call failed');
+        response.status(500).json({ error: "The gateway failed. See the controller's log." });
+      }
     });
 }

@@ -1,6 +1,8 @@
 import type { V1TokenReview } from '@kubernetes/client-node';
 import { LRUCache } from 'lru-cache';
+import { KubeError } from '../../core/kube/client.ts';
 import type { WorkerPod } from '../../core/records/types.ts';
+import { Unavailable } from '../../core/unavailable.ts';
 import { TOKEN_AUDIENCE } from '../job-template.ts';
 import type { Services } from '../world.ts';
 
@@ -32,7 +34,9 @@ export function createIdentifier({ kube, settings }: Services): (token: string) 
         return { worker };
       } catch (error) {
         if (last) return last;
-        throw error;
+        // An API server that is starting refuses the controller too, until it has read its token and rights.
+        const isRefused = error instanceof KubeError && [401, 403].includes(error.status);
+        throw isRefused ? new Unavailable('Kubernetes', error) : error;
       }
     },
   });
