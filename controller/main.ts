@@ -53,7 +53,9 @@ await runProgram('controller', async (log) => {
   const gateway = await listen(createGateway(services, draining.signal), settings.host, settings.gatewayPort);
   const identity = settings.podName ?? `${hostname()}:${settings.gatewayPort}`;
   const election = new Election(services.kube, identity, settings.leaseSeconds, log);
-  const elections = election.run((term) => void lead(services, term), draining.signal);
+  // A leader that is cut off from MongoDB can do nothing, and another replica may not be.
+  const isFit = (): boolean => services.feed.isInTouch;
+  const elections = election.run((term) => void lead(services, term), isFit, draining.signal);
   hasStarted = true;
 
   return async () => {

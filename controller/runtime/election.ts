@@ -36,17 +36,25 @@ export class Election {
     return this.#term?.signal.aborted === false && performance.now() < this.#leadsUntil;
   }
 
-  /** Calls `lead` at the start of each term. When the signal aborts, it hands the Lease on. */
-  async run(lead: (term: Term) => void, signal: AbortSignal): Promise<void> {
+  /** Calls `lead` at the start of each term. It hands the Lease on while it is not fit, and when the signal aborts. */
+  async run(lead: (term: Term) => void, isFit: () => boolean, signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
-      const asked = performance.now();
-      const holds = await this.#hold().catch((error: unknown) => this.#afterFailure(error));
-      if (this.#term && (holds === false || !this.isLeader)) this.#endTerm();
-      // The last third is a margin for writes that are still under way.
-      if (holds) this.#leadsUntil = asked + (this.#leaseMs * 2) / 3;
-      if (holds && !this.#term) lead(this.#startTerm());
+      await (isFit() ? this.#stand(lead) : this.#stepDown());
       await sleep(this.#leaseMs / (this.#term ? 6 : 15), undefined, { signal }).catch(() => {});
     }
+    await this.#stepDown();
+  }
+
+  async #stand(lead: (term: Term) => void): Promise<void> {
+    const asked = performance.now();
+    const holds = await this.#hold().catch((error: unknown) => this.#afterFailure(error));
+    if (this.#term && (holds === false || !this.isLeader)) this.#endTerm();
+    // The last third is a margin for writes that are still under way.
+    if (holds) this.#leadsUntil = asked + (this.#leaseMs * 2) / 3;
+    if (holds && !this.#term) lead(this.#startTerm());
+  }
+
+  async #stepDown(): Promise<void> {
     if (!this.#term) return;
     this.#endTerm();
     await this.#write('').catch((error: unknown) => this.#afterFailure(error));

@@ -6,6 +6,8 @@ import type { Database } from './database.ts';
 import type { ConversionRecord } from './types.ts';
 
 const AWAIT_MS = 2000;
+/** Longer than a hiccup of the stream. */
+const OUT_OF_TOUCH_MS = 10_000;
 
 interface FeedEvents {
   /** A record was written. The same or an older state may come again: compare `rev`. */
@@ -25,9 +27,16 @@ export class ConversionFeed extends EventEmitter<FeedEvents> {
     return Date.now() - this.#heardAt > 3 * AWAIT_MS ? new Date() : this.#unbrokenSince;
   }
 
+  /** Whether this process has heard from MongoDB lately. */
+  get isInTouch(): boolean {
+    return Date.now() - this.#heardAt < OUT_OF_TOUCH_MS;
+  }
+
   /** Runs until the signal aborts, through any outage. */
   async follow(database: Database, log: Logger, signal: AbortSignal): Promise<void> {
     this.setMaxListeners(0);
+    // A quiet stream says nothing for a while, and is not out of touch for that.
+    this.#hear();
     while (!signal.aborted) {
       try {
         await this.#stream(database, signal);
@@ -36,6 +45,11 @@ export class ConversionFeed extends EventEmitter<FeedEvents> {
         await sleep(500);
       }
     }
+  }
+
+  #hear(): void {
+    this.#unbrokenSince = this.unbrokenSince;
+    this.#heardAt = Date.now();
   }
 
   async #stream(database: Database, signal: AbortSignal): Promise<void> {
@@ -50,8 +64,7 @@ export class ConversionFeed extends EventEmitter<FeedEvents> {
       this.emit('gap');
       while (!signal.aborted) {
         const event = await stream.tryNext();
-        this.#unbrokenSince = this.unbrokenSince;
-        this.#heardAt = Date.now();
+        this.#hear();
         if (event?.operationType === 'invalidate') return;
         if (event?.operationType === 'delete') this.emit('removed', event.documentKey._id);
         if (event && 'fullDocument' in event && event.fullDocument) this.emit('record', event.fullDocument);

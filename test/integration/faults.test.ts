@@ -1,7 +1,11 @@
 /** Each server and a worker die once, with conversions in flight. `make soak` has the long outages. */
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import t from 'tap';
+import { LOOPBACK } from '../../cli/stack/ports.ts';
 import { newClient } from '../support/client.ts';
-import { freeze, kill, patchClass, spawnReplica } from '../support/faults.ts';
+import { freeze, handLeadTo, kill, patchClass, spawnReplica, startReplica } from '../support/faults.ts';
 import { prepareCalls, statusesOf, statusesWithout } from '../support/outage-calls.ts';
 import { startGatedStack } from '../support/store-gate.ts';
 import { breachIn, keepHistory, openStored } from '../support/stored.ts';
@@ -71,6 +75,33 @@ t.test('killing mongod fails no conversion, and an API that starts meanwhile wai
     };
   }),
 );
+
+t.test('a leader that is cut off from MongoDB hands on its Lease', async (t) => {
+  const sockets = [];
+  const relay = createServer((socket) => {
+    sockets.push(socket);
+    pipeline(socket, connect(stack.ports.mongod, LOOPBACK), socket, () => {});
+  });
+  await once(relay.listen(0, LOOPBACK), 'listening');
+  const url = new URL(stack.mongodbUrl);
+  url.port = relay.address().port;
+  const leader = await startReplica(stack, 'controller', { mongodbUrl: url });
+  await handLeadTo(stack, leader);
+  gate.hold();
+  const running = await client.convert(file);
+  await gate.reached(running);
+  relay.close();
+  for (const socket of sockets) socket.destroy();
+  const later = await client.convert(file);
+  await gate.reached(later);
+  gate.release();
+  for (const id of [running, later]) {
+    await client.download(id);
+    t.same(await outcomesOf(id), ['completed']);
+  }
+  t.equal(leader.log().match(/"msg":"leading"/g).length, 1, 'it did not stand again');
+  leader.signal('SIGKILL');
+});
 
 t.test('while kube-apiserver is dead, a cancel stops a worker, and the rest goes on afterwards', async (t) => {
   gate.hold();
