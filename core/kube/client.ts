@@ -2,18 +2,11 @@
  * Plain JSON over kept-alive connections, with deadlines. The generated API classes have neither, and give `Date`s
  * where a watch gives text.
  */
-import {
-  type CoreV1Event,
-  HttpMethod,
-  KubeConfig,
-  RequestContext,
-  type V1Job,
-  type V1Pod,
-  Watch,
-} from '@kubernetes/client-node';
-import { type Dispatcher, request } from 'undici';
+import { type CoreV1Event, HttpMethod, RequestContext, type V1Job, type V1Pod, Watch } from '@kubernetes/client-node';
+import { request } from 'undici';
 import { API_VERSION, type Conversion, type ConverterClass, type Metadata } from '../../crds/types.ts';
 import { Unavailable } from '../unavailable.ts';
+import { KeepAliveConfig } from './config.ts';
 
 const REQUEST_TIMEOUT_MS = 8000;
 
@@ -58,12 +51,11 @@ export class Kube {
   readonly pods: Resources<Pod>;
   readonly events: Resources<KubeEvent>;
   readonly leases: Resources<Lease>;
-  readonly #config = new KubeConfig();
+  readonly #config = new KeepAliveConfig();
 
   /** Uses `KUBECONFIG`, else the pod's credentials. */
   constructor(namespace?: string) {
     this.#config.loadFromDefault();
-    keepConnections(this.#config);
     this.namespace = namespace ?? this.#config.getContextObject(this.#config.currentContext)?.namespace ?? 'default';
     this.watcher = new Watch(this.#config);
     const scope = `namespaces/${this.namespace}`;
@@ -157,16 +149,4 @@ export class Resources<Item extends { metadata: Metadata }> {
   pathOf(name: string): string {
     return `${this.path}/${encodeURIComponent(name)}`;
   }
-}
-
-/** The library makes a dispatcher, and so a TLS connection, for each request. Keep one until the certificate changes. */
-function keepConnections(config: KubeConfig): void {
-  const inner = config as unknown as { createDispatcher(cluster: unknown, tls: { cert?: Buffer }): Dispatcher };
-  const create = inner.createDispatcher.bind(config);
-  let kept: { cert?: string; dispatcher: Dispatcher } | undefined;
-  inner.createDispatcher = (cluster, tls) => {
-    const cert = tls.cert?.toString();
-    if (!kept || kept.cert !== cert) kept = { cert, dispatcher: create(cluster, tls) };
-    return kept.dispatcher;
-  };
 }
