@@ -26,5 +26,9 @@ export function camelCase(code: string): string {
 
 /** Compares as the API server stores: without the fields that are undefined, in any order. */
 export function isSameJson(ours: object, stored: object | undefined): boolean {
-  return isDeepStrictEqual(JSON.parse(JSON.stringify(ours)), stored);
+  return isDeepStrictEqual(asStored(ours), stored && asStored(stored));
+}
+
+function asStored(value: object): unknown {
+  return JSON.parse(JSON.stringify(value));
 }

@@ -6,7 +6,7 @@ import { API_VERSION, type Conversion, type ConversionStatus, LABELS } from '../
 import { isSameJson } from '../conditions.ts';
 import type { Requeue } from '../runtime/work-queue.ts';
 import type { World } from '../world.ts';
-import { isTerminal, type Notice, noticesBetween, statusOf } from './status.ts';
+import { isTerminal, type Notice, noticesOf, statusOf } from './status.ts';
 
 const PROGRESS_INTERVAL_MS = 5000;
 /** Time for the watch to bring the change that made a write fail. */
@@ -16,7 +16,7 @@ export async function reflect(world: World, record: ConversionRecord, known: Con
   if (known.metadata.deletionTimestamp || (record.active && isTerminal(known.status))) return undefined;
   const resource = await labelled(world, record, known);
   const status = statusOf(record, resource, new Date());
-  if (isSameJson(status, resource.status)) return undefined;
+  if (isSameJson(withoutFindings(status), withoutFindings(resource.status))) return undefined;
   if (isSameJson({ ...status, progress: resource.status.progress }, resource.status)) {
     const wait = (world.reflectedAt.get(record._id) ?? 0) + PROGRESS_INTERVAL_MS - Date.now();
     if (wait > 0) return wait;
@@ -25,11 +25,16 @@ export async function reflect(world: World, record: ConversionRecord, known: Con
   return writeStatus(world, resource, status);
 }
 
+/** An older definition prunes these. They come only with the completion, so they need no write of their own. */
+function withoutFindings({ inputFacts: _facts, warnings: _warnings, ...status }: ConversionStatus): object {
+  return { ...status, output: status.output && { ...status.output, facts: undefined } };
+}
+
 export async function writeStatus(world: World, resource: Conversion, status: ConversionStatus): Promise<Requeue> {
   const written = await world.kube.conversions.setStatus(resource.metadata, status).catch(tolerate(404, 409));
   if (!written) return CONFLICT_RETRY_MS;
   world.conversions.put(written);
-  for (const notice of noticesBetween(resource.status, status)) await announce(world, resource, notice);
+  for (const notice of noticesOf(resource, status)) await announce(world, resource, notice);
   return undefined;
 }
 

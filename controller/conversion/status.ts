@@ -3,7 +3,7 @@ import { formatOfMime } from '../../core/catalog/formats.ts';
 import { jobNameOf, waitingOf } from '../../core/records/lifecycle.ts';
 import type { ConversionRecord } from '../../core/records/types.ts';
 import { wholeSeconds } from '../../core/time.ts';
-import type { Conversion, ConversionStatus, Phase } from '../../crds/types.ts';
+import { type Conversion, type ConversionStatus, LABELS, type Phase } from '../../crds/types.ts';
 import { camelCase, type Finding, toCondition } from '../conditions.ts';
 
 export interface Notice {
@@ -51,8 +51,14 @@ export function refusedStatus(
   return withConditions({ phase: 'Failed', completedAt: wholeSeconds(now), error }, false, resource, now);
 }
 
-/** The events that tell of a change of status. */
-export function noticesBetween(before: ConversionStatus, after: ConversionStatus): Notice[] {
+/** The events that tell of a resource's new status. In a bulk, that all goes well is no news. */
+export function noticesOf({ metadata, status: before }: Conversion, after: ConversionStatus): Notice[] {
+  const goesWell = !after.waiting && !after.error && !after.warnings?.length && after.attempts === 1;
+  const isRoutine = goesWell && after.phase !== 'Cancelled' && metadata.labels?.[LABELS.bulk] !== undefined;
+  return isRoutine ? [] : noticesBetween(before, after);
+}
+
+function noticesBetween(before: ConversionStatus, after: ConversionStatus): Notice[] {
   const { reason, message } = summarize(after);
   if (isTerminal(after)) {
     return isTerminal(before) ? [] : [{ type: after.phase === 'Failed' ? 'Warning' : 'Normal', reason, message }];
