@@ -6,13 +6,13 @@ export const ROOT = join(import.meta.dirname, '../..');
 export const CHART = join(ROOT, 'charts/remold');
 export const NAMESPACE = 'chart-test';
 
-export async function renderText(values = {}) {
-  const args = ['template', 'remold', CHART, `--namespace=${NAMESPACE}`, '--values=-'];
+export async function renderText(values = {}, chart = CHART) {
+  const args = ['template', 'remold', chart, `--namespace=${NAMESPACE}`, '--values=-'];
   return (await execa('helm', args, { input: JSON.stringify(values) })).stdout;
 }
 
-export async function render(values) {
-  const objects = parseAllDocuments(await renderText(values)).flatMap((document) => {
+export async function render(values, chart) {
+  const objects = parseAllDocuments(await renderText(values, chart)).flatMap((document) => {
     if (document.errors.length > 0) throw document.errors[0];
     return document.toJS() ?? [];
   });

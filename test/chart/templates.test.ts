@@ -1,10 +1,12 @@
-import { readFile } from 'node:fs/promises';
+import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import t from 'tap';
 import { ApiSettings, ControllerSettings, readSettings, variableOf } from '../../core/settings.ts';
 import { WORKER_LABELS } from '../../controller/job-template.ts';
 import { settingSchemas } from '../../scripts/chart/settings.ts';
+import { scratch } from '../support/engine.ts';
+import { readDump } from '../upgrade/dump.ts';
 import { CHART, EXTERNAL, INGRESS, render, renderText } from './render.ts';
 
 t.setTimeout(900_000);
@@ -143,6 +145,24 @@ t.test("clamd's limits follow the archive limits, and a change restarts it", asy
   t.match(config, /^MaxFiles 6000000$/m);
   const annotations = ({ one }) => one('StatefulSet', 'remold-clamd').spec.template.metadata.annotations;
   t.notSame(annotations(changed), annotations(defaults));
+});
+
+t.test("the release's values still serve, given anew or kept by --reuse-values", async (t) => {
+  const [released] = readDump().chartValues;
+  // That flag puts the old chart's defaults in the place of the new one's.
+  const reusing = await scratch(t);
+  await cp(CHART, reusing, { recursive: true });
+  await writeFile(join(reusing, 'values.yaml'), JSON.stringify(released));
+  const namesOf = ({ objects }) => objects.map(({ kind, metadata }) => `${kind} ${metadata.name}`);
+  for (const chart of [await render(released), await render({}, reusing)]) {
+    t.same(namesOf(chart), namesOf(defaults));
+    t.equal(chart.one('ConverterClass', 'video').spec.maxConcurrentPerAccount, 1);
+    const [store] = chart.one('StatefulSet', 'remold-seaweedfs').spec.template.spec.containers;
+    t.same([store.image, store.command.at(-1)], [released.seaweedfs.image, '-s3.port.iceberg=0']);
+    t.notMatch(chart.one('ConfigMap', 'remold-clamd').data['clamd.conf'], /^\w+ *$|<no value>/m);
+    for (const [name, schema] of Object.entries(PROGRAMS))
+      t.has(readSettings(schema, { ...chart.environment(name), ...SEALING_KEY }), { host: '0.0.0.0' });
+  }
 });
 
 const REFUSED = [
