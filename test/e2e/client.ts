@@ -20,7 +20,7 @@ async function send(url, token, body) {
 }
 
 /** Addresses name the store's default public endpoint, a port-forward. The node port takes them, given that host. */
-async function transfer(address, { headers, ...options } = {}) {
+export async function transfer(address, { headers, ...options } = {}) {
   const { host, pathname, search } = new URL(address);
   const url = origin('seaweedfs') + pathname + search;
   const { statusCode, body } = await request(url, { dispatcher, headers: { host, ...headers }, ...options });
@@ -29,21 +29,23 @@ async function transfer(address, { headers, ...options } = {}) {
   return bytes;
 }
 
-async function createKey() {
+/** Gives the field of the answer that the query calls `result`. */
+export async function admin(query, variables) {
   const token = await generatedSecret('admin-token');
-  const mutate = async (query, variables) => {
-    const { data, errors } = await send(`${origin('admin')}/graphql`, token, { query, variables });
-    assert.ifError(errors);
-    return data.result;
-  };
-  const { id } = await mutate('mutation { result: createAccount(input: { name: "e2e", tier: MAX }) { id } }');
+  const { data, errors } = await send(`${origin('admin')}/graphql`, token, { query, variables });
+  assert.ifError(errors);
+  return data.result;
+}
+
+async function createKey() {
+  const { id } = await admin('mutation { result: createAccount(input: { name: "e2e", tier: MAX }) { id } }');
   const input = { accountId: id, name: 'e2e', scopes: ['files:write', 'convert:write'] };
   const query = 'mutation ($input: CreateApiKeyInput!) { result: createApiKey(input: $input) { secret } }';
-  return (await mutate(query, { input })).secret;
+  return { accountId: id, key: (await admin(query, { input })).secret };
 }
 
 export async function newClient() {
-  const key = await eventually(createKey);
+  const { accountId, key } = await eventually(createKey);
   const api = (path, body) => send(`${origin('api')}/v1${path}`, key, body);
   const { formats } = await api('/formats');
 
@@ -70,5 +72,6 @@ export async function newClient() {
     return transfer(snapshot.output.download_url);
   }
 
-  return { upload, create, finished, download, status: async (id) => (await api(`/conversions/${id}`)).status };
+  const status = async (id) => (await api(`/conversions/${id}`)).status;
+  return { accountId, upload, create, finished, download, status };
 }
