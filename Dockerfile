@@ -1,5 +1,5 @@
 # The API and the controller. `make images` builds it.
-ARG BASE=node:24-bookworm-slim
+ARG BASE=node:24-trixie-slim
 
 FROM ${BASE} AS sources
 WORKDIR /source

@@ -7,10 +7,10 @@ engines = $(tools) node scripts/test-packages.ts && prefix=$$(cli/toolchain.sh e
 # TypeScript 7 checks the types. Version 5 is installed beside it for the code generators, which need its API.
 tsc = node node_modules/typescript-native/bin/tsc
 
-.PHONY: help up down lint format test generate bench soak images e2e
+.PHONY: help up down lint format test generate bench soak images test-images e2e
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 node_modules/.package-lock.json: package-lock.json
 	@$(tools) npm ci --ignore-scripts --no-audit
@@ -42,6 +42,9 @@ bench: node_modules/.package-lock.json ## Time Remold beside the bare engines; B
 
 images: ## Build the six images; takes REGISTRY, TAG, BASE and PUSH=true
 	@scripts/images/build.sh
+
+test-images: node_modules/.package-lock.json images ## Run the engines' tests inside the images
+	@scripts/images/test.sh
 
 e2e: node_modules/.package-lock.json ## Install the chart on kind or a bare node, and test it
 	@$(tools) exec test/e2e/run.sh

@@ -1,13 +1,13 @@
 # One target for each worker type: image, audio, video, document and archive. `make images` builds them all.
 # Debian's packages come first and sources last, so that a change to the code rebuilds only the last layers.
-ARG BASE=node:24-bookworm-slim
+ARG BASE=node:24-trixie-slim
 
 FROM ${BASE} AS sources
 WORKDIR /source
 COPY package.json package-lock.json .npmrc LICENSE ./
 RUN --mount=type=cache,target=/root/.npm npm ci --omit=dev --ignore-scripts --no-audit
 COPY scripts/images/gather.ts ./
-COPY core/large-reads.ts core/worker-protocol.ts core/
+COPY core/worker-protocol.ts core/
 COPY core/catalog core/catalog
 COPY converter-image converter-image
 RUN for family in image media document archive; do \
@@ -36,17 +36,17 @@ CMD ["remold-worker", "audio"]
 FROM media AS video
 CMD ["remold-worker", "video"]
 
-# The fonts are for text in SVG.
+# The fonts are for text in SVG, and qpdf encrypts and linearizes a PDF.
 FROM ffmpeg AS image
-RUN install-packages fontconfig fonts-crosextra-caladea fonts-crosextra-carlito fonts-dejavu-core fonts-liberation2 \
-  fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core libimage-exiftool-perl libtiff-tools
+RUN install-packages fontconfig fonts-crosextra-caladea fonts-crosextra-carlito fonts-dejavu-core fonts-liberation \
+  fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core libimage-exiftool-perl libtiff-tools qpdf
 USER 1000:1000
 CMD ["remold-worker", "image"]
 COPY --from=sources /gathered/image ./
 RUN node compile.js
 
 FROM base AS document
-RUN install-packages fontconfig fonts-crosextra-caladea fonts-crosextra-carlito fonts-dejavu-core fonts-liberation2 \
+RUN install-packages fontconfig fonts-crosextra-caladea fonts-crosextra-carlito fonts-dejavu-core fonts-liberation \
   fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core \
   libreoffice-calc-nogui libreoffice-draw-nogui libreoffice-impress-nogui libreoffice-math-nogui \
   libreoffice-writer-nogui python3-uno pandoc poppler-data poppler-utils qpdf

@@ -16,9 +16,9 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
-    # The engines must be those of the images, which are Debian 12's.
+    # Set-up installs with apt, and Debian 13 has the engines of the images.
     container:
-      image: debian:12
+      image: debian:13
       options: --init
     steps:
       - name: Install what a checkout and set-up need
@@ -28,13 +28,15 @@ jobs:
           persist-credentials: false
       - uses: actions/cache@v4
         with:
-          path: ~/.cache/remold/tools-*
+          path: |
+            ~/.cache/remold/tools-*
+            ~/.cache/remold/engines-*
           key: test-${{ runner.arch }}-${{ hashFiles('cli/toolchain.sh') }}
       - run: make test
 
   e2e:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - name: Install the tools that make inputs and judge outputs
         run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends ffmpeg libarchive-tools poppler-utils
@@ -46,3 +48,4 @@ jobs:
           path: ~/.cache/remold/tools-*
           key: e2e-${{ runner.arch }}-${{ hashFiles('cli/toolchain.sh') }}
       - run: make e2e
+      - run: make test-images
