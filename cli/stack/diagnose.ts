@@ -7,6 +7,7 @@ import { Kubernetes } from './kubernetes.ts';
 import { SERVERS } from './launch.ts';
 import { logOf } from './logs.ts';
 import { CLASSES_PATH } from './manifests.ts';
+import { officeShortfall } from './office.ts';
 import { installCommand, missingPackages, RUNTIME_PACKAGES } from './packages.ts';
 import { pidOf, type Server, SUPERVISOR } from './programs.ts';
 import { findSignatures } from './servers/signatures.ts';
@@ -24,8 +25,8 @@ export interface Finding {
 export async function diagnose(path: string): Promise<Finding[]> {
   const home = canonical(path);
   const stack = readStack(home);
-  if (!stack) return [checkPackages(), fault('stack', `was never started in ${home}`, UP)];
-  const machine = [checkPackages(), checkSignatures(stack), checkDisk(home)];
+  if (!stack) return [checkPackages(), ...checkOffice(), fault('stack', `was never started in ${home}`, UP)];
+  const machine = [checkPackages(), ...checkOffice(), checkSignatures(stack), checkDisk(home)];
   const supervisor = pidOf(home, SUPERVISOR);
   if (!supervisor && !SERVERS.some(({ name }) => pidOf(home, name))) return [...machine, fault('stack', 'is down', UP)];
   const programs = [
@@ -53,6 +54,12 @@ function checkPackages(): Finding {
   return missing.length === 0
     ? ok('packages', 'are all installed')
     : fault('packages', `are missing: ${missing.join(', ')}`, `Run: ${installCommand(missing)}`);
+}
+
+function checkOffice(): Finding[] {
+  const shortfall = officeShortfall();
+  const remedy = 'Install a newer one. On Debian 12, `remold up` does so if it may use apt.';
+  return shortfall ? [warning('engines', shortfall, remedy)] : [];
 }
 
 function checkSignatures(stack: Stack): Finding {

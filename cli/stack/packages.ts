@@ -1,22 +1,26 @@
 /** The engines, fonts and clamd: what the machine already has is used, and the rest comes from apt. */
-import { spawnSync } from 'node:child_process';
 import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { aptInstall, aptUpdate, installedOf, isRoot, mayInstall, outputOf } from './apt.ts';
 
 /** How to tell that a machine has what a Debian package brings, whoever installed it. */
 type Evidence = { program: string } | { file: string } | { font: string } | { officePart: string };
 export type Packages = Record<string, Evidence>;
 
-export const RUNTIME_PACKAGES: Packages = {
-  ffmpeg: { program: 'ffmpeg' },
-  'libimage-exiftool-perl': { program: 'exiftool' },
-  'libtiff-tools': { program: 'tiffcp' },
+export const OFFICE_PACKAGES: Packages = {
   'libreoffice-writer-nogui': { officePart: 'writer' },
   'libreoffice-calc-nogui': { officePart: 'calc' },
   'libreoffice-impress-nogui': { officePart: 'impress' },
   'libreoffice-draw-nogui': { officePart: 'draw' },
   'libreoffice-math-nogui': { officePart: 'math' },
   'python3-uno': { file: '/usr/lib/python3/dist-packages/uno.py' },
+};
+
+export const RUNTIME_PACKAGES: Packages = {
+  ffmpeg: { program: 'ffmpeg' },
+  'libimage-exiftool-perl': { program: 'exiftool' },
+  'libtiff-tools': { program: 'tiffcp' },
+  ...OFFICE_PACKAGES,
   '7zip': { program: '7zz' },
   'libarchive-tools': { program: 'bsdtar' },
   unar: { program: 'unar' },
@@ -63,7 +67,7 @@ export function enginePath(): string[] {
 export function missingPackages(packages: Packages): string[] {
   const fonts = new Set(outputOf('fc-list', ['--format', '%{family[0]}\n']).split('\n'));
   return Object.entries(packages)
-    .filter(([name, evidence]) => !isEvident(evidence, fonts) && !isInstalled(name))
+    .filter(([name, evidence]) => !isEvident(evidence, fonts) && installedOf(name).length === 0)
     .map(([name]) => name);
 }
 
@@ -72,13 +76,10 @@ export function installPackages(packages: Packages, say: (line: string) => void)
   const missing = missingPackages(packages);
   if (missing.length === 0 || !findProgram('apt-get')) return missing;
   say(`Installing with apt: ${missing.join(' ')}`);
-  if (!isRoot() && !canSudo()) return missing;
-  apt('update');
-  // Without --no-remove, a -nogui package would replace the LibreOffice of a desktop.
-  const install = (names: string[]): boolean =>
-    apt('install', '--yes', '--no-install-recommends', '--no-remove', ...names);
+  if (!mayInstall()) return missing;
+  aptUpdate();
   // One package that cannot be had fails the whole call.
-  if (!install(missing) && missing.length > 1) for (const name of missing) install([name]);
+  if (!aptInstall(missing) && missing.length > 1) for (const name of missing) aptInstall([name]);
   return missingPackages(packages);
 }
 
@@ -106,31 +107,4 @@ function isEvident(evidence: Evidence, fonts: Set<string>): boolean {
   if ('font' in evidence) return fonts.has(evidence.font);
   const office = findProgram('soffice');
   return !!office && existsSync(join(realpathSync(office), `../../share/registry/${evidence.officePart}.xcd`));
-}
-
-function isInstalled(name: string): boolean {
-  return outputOf('dpkg-query', ['--show', '--showformat=${db:Status-Status}', name]) === 'installed';
-}
-
-function outputOf(program: string, args: string[]): string {
-  return spawnSync(program, args, { encoding: 'utf8', maxBuffer: 64e6 }).stdout ?? '';
-}
-
-function isRoot(): boolean {
-  return process.getuid?.() === 0;
-}
-
-/** Only a terminal can be asked for a password. */
-function canSudo(): boolean {
-  const args = process.stdin.isTTY ? ['true'] : ['--non-interactive', 'true'];
-  return spawnSync('sudo', args, { stdio: ['inherit', 2, 2] }).status === 0;
-}
-
-function apt(...args: string[]): boolean {
-  const line = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '--quiet', '-o', 'DPkg::Lock::Timeout=300', ...args];
-  const stdio = ['ignore', 2, 2] as const;
-  const { status } = isRoot()
-    ? spawnSync('env', line, { stdio: [...stdio] })
-    : spawnSync('sudo', ['env', ...line], { stdio: [...stdio] });
-  return status === 0;
 }

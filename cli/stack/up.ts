@@ -8,6 +8,7 @@ import { canonical, defaultHome, type Stack, StackError } from './home.ts';
 import { Kubernetes } from './kubernetes.ts';
 import { launch } from './launch.ts';
 import { CLASSES_PATH } from './manifests.ts';
+import { installCurrentOffice, officeShortfall } from './office.ts';
 import { installCommand, installPackages, RUNTIME_PACKAGES } from './packages.ts';
 import { convertSample } from './sample.ts';
 import { isWired, type Settings, settingsIn } from './servers/services.ts';
@@ -29,6 +30,7 @@ export async function up(options: UpOptions = {}): Promise<Access & { home: stri
   const mayFetch = z.stringbool().safeParse(env.REMOLD_FETCH_SIGNATURES || 'true');
   if (!mayFetch.success) throw new StackError('REMOLD_FETCH_SIGNATURES must be true or false.');
   const { settings, ignored } = splitSettings(env);
+  installCurrentOffice(say);
   const missing = installPackages(RUNTIME_PACKAGES, say);
 
   say(`Starting Remold in ${home}`);
@@ -45,6 +47,7 @@ export async function up(options: UpOptions = {}): Promise<Access & { home: stri
     busy && 'No sample was converted, as the image class is paused or has a queue.',
     ignored.length > 0 && `The stack sets these itself, and ignores yours: ${ignored.join(', ')}.`,
     missing.length > 0 && `Some conversions will fail or lack fonts until you run: ${installCommand(missing)}`,
+    officeShortfall(),
     !findSignatures(stack) && EICAR_WARNING,
   ];
   for (const warning of warnings) if (warning) say(`\nWarning: ${warning}`);
