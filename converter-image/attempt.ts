@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { PAIRS } from '../core/catalog/index.ts';
 import { planConversion, Refusal } from '../core/catalog/plan.ts';
 import {
   type Assignment,
@@ -12,6 +13,7 @@ import {
   TIMED_OUT,
 } from '../core/worker-protocol.ts';
 import { outOfMemoryKills } from './container.ts';
+import { withRoomOnDisk } from './disk.ts';
 import { ConversionFailure, type Engine, Interruption, type Task } from './engine.ts';
 import { collectFindings, warnOfMisleadingName } from './findings.ts';
 import { Dismissed, type Gateway } from './gateway.ts';
@@ -19,7 +21,9 @@ import { Heartbeat } from './heartbeat.ts';
 import { persist, Setback } from './http.ts';
 import { fetchInput, storeOutput } from './transfer.ts';
 
-const SECRET_OPTIONS = ['password', 'input_password'];
+const SECRET_KEYS = new Set(
+  PAIRS.flatMap(({ options }) => options.filter(({ secret }) => secret).map(({ key }) => key)),
+);
 /** How long an engine gets to wind up after an abort. Work inside this process may not stop at all. */
 const WIND_UP_MS = 1000;
 const MAX_MESSAGE_LENGTH = 1000;
@@ -76,17 +80,8 @@ async function convert(
   const { source, target } = pair;
   const { findings, reporter } = collectFindings();
   warnOfMisleadingName(reporter, input.name ?? '', source);
-  await engine.convert({
-    ...context,
-    ...reporter,
-    ...paths,
-    source,
-    target,
-    params,
-    preserveMetadata,
-    limits,
-    threads,
-  });
+  const task = { ...context, ...reporter, ...paths, source, target, params, preserveMetadata, limits, threads };
+  await withRoomOnDisk(task, (guarded) => engine.convert(guarded));
   const { size } = statSync(paths.output);
   if (size === 0) throw new ConversionFailure('invalid_input', 'The file holds nothing to convert.');
   if (size > limits.outputBytes) {
@@ -131,6 +126,6 @@ function interruptionOf(error: unknown): string | undefined {
 
 /** Engines are never given a password in a way that they would print, and this is the second line of defence. */
 function redact(text: string, { options }: Assignment): string {
-  const secrets = SECRET_OPTIONS.flatMap((key) => (key in options ? [String(options[key])] : []));
+  const secrets = Object.entries(options).flatMap(([key, value]) => (SECRET_KEYS.has(key) ? [String(value)] : []));
   return secrets.reduce((clean, secret) => clean.replaceAll(secret, '[password]'), text);
 }

@@ -1,13 +1,12 @@
 /** A worker's HTTP. It uses `node:http`, which loads far sooner than `fetch`, and sets no limit on a long transfer. */
 import type { ClientRequest, IncomingMessage, RequestOptions } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LARGE_READS } from '../core/large-reads.ts';
 
 const FIRST_RETRY_MS = 50;
 const MAX_RETRY_MS = 1000;
 
 /** An `import` would read every export, and `WebSocket` loads all of `fetch`: a fifth of a worker's start. */
-export const builtinHttp = process.getBuiltinModule('node:http');
+const builtinHttp = process.getBuiltinModule('node:http');
 
 export interface Exchange extends Pick<RequestOptions, 'method' | 'headers' | 'signal'> {
   /** How long the connection may be silent. */
@@ -22,7 +21,7 @@ export class Setback extends Error {}
 export function exchange(url: string, { silenceMs, send, ...options }: Exchange): Promise<IncomingMessage> {
   const { request: open } = url.startsWith('https:') ? process.getBuiltinModule('node:https') : builtinHttp;
   return new Promise((resolve, reject) => {
-    const request = open(url, { ...options, ...LARGE_READS, timeout: silenceMs }, resolve);
+    const request = open(url, { ...options, timeout: silenceMs }, resolve);
     request.on('timeout', () => request.destroy(new Error(`no answer for ${silenceMs} ms`)));
     request.on('error', (error) => reject(new Setback(error.message)));
     Promise.resolve(send ? send(request) : request.end()).catch((error: Error) => request.destroy(error));

@@ -32,12 +32,6 @@ const threads = threadsFor(REMOLD_CPU_LIMIT);
 const { startEngine } = await ENGINES[type]();
 const [home, warm] = [await mkdtemp(join(tmpdir(), 'engine-')), REMOLD_WARM === 'true'];
 const engine = await startEngine({ home, threads, warm });
-if (warm) {
-  const { rehearse } = await import('./rehearsal.ts');
-  await rehearse(home, REMOLD_TOKEN_FILE).catch((error: Error) =>
-    log('warn', 'no rehearsal', { reason: error.message }),
-  );
-}
 log('info', 'ready', { workerType: type, threads });
 
 const gateway = new Gateway(REMOLD_GATEWAY_URL, REMOLD_TOKEN_FILE);

@@ -2,8 +2,8 @@
 import { createHash, type Hash } from 'node:crypto';
 import { closeSync, createReadStream, openSync, readFileSync, writeFileSync } from 'node:fs';
 import type { ClientRequest, IncomingMessage } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { release } from '../core/large-reads.ts';
 import { type Assignment, INPUT_DELETED, type OutputAddress } from '../core/worker-protocol.ts';
 import { ConversionFailure } from './engine.ts';
 import { exchange, Setback } from './http.ts';
@@ -28,10 +28,7 @@ async function save(response: IncomingMessage, path: string): Promise<string> {
   const hash = createHash('sha256');
   const file = openSync(path, 'w');
   try {
-    for await (const chunk of hashed(response, hash)) {
-      writeFileSync(file, chunk);
-      release(chunk);
-    }
+    for await (const chunk of hashed(response, hash)) writeFileSync(file, chunk);
   } catch (error) {
     const { syscall, message } = error as NodeJS.ErrnoException;
     throw syscall === 'write' ? error : new Setback(message);
@@ -59,9 +56,16 @@ export async function storeOutput(
   };
   const headers = { 'content-type': address.contentType, 'content-length': size };
   const response = await exchange(address.url, { method: 'PUT', headers, signal, silenceMs: SILENCE_MS, send });
-  response.on('error', () => {}).resume();
-  if (response.statusCode !== 200) throw new Setback(`the store answered ${response.statusCode}`);
-  return hash.digest('hex');
+  const answer = await text(response).catch(() => '');
+  if (response.statusCode === 200) return hash.digest('hex');
+  // S3 takes 5 GiB in one upload, and a proxy before a store may take less.
+  if (response.statusCode === 413 || answer.includes('<Code>EntityTooLarge</Code>')) {
+    throw new ConversionFailure(
+      'limit_exceeded',
+      `The output has ${size} bytes, which is more than the storage takes.`,
+    );
+  }
+  throw new Setback(`the store answered ${response.statusCode}`);
 }
 
 async function* hashed(chunks: AsyncIterable<Buffer>, hash: Hash): AsyncIterable<Buffer> {
