@@ -1,36 +1,54 @@
-/** Converts between the formats that have structure but no layout. The filters in `pandoc/` run in this order. */
+/**
+ * Converts between the formats that have structure but no layout. One run of Pandoc reads the file into a tree, and
+ * a second fits the tree to the target and writes it. So only the first can blame the file.
+ */
+import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Task } from '../engine.ts';
-import { run } from '../run.ts';
+import { type Finished, run } from '../run.ts';
 import { damaged } from './failures.ts';
+import { warnOfLinks } from './missing-links.ts';
+import { rasterise } from './rasterise.ts';
 
 const asset = (name: string): string => join(import.meta.dirname, 'pandoc', name);
 
-const FILTERS = ['raw-html.lua', 'metadata.lua', 'images.lua', 'fit-target.lua'];
-const MARKDOWN = 'gfm+footnotes';
+/** In the order in which they run. */
+const FILTERS = [
+  'markdown-html',
+  'raw-html',
+  'book-links',
+  'metadata',
+  'linked-images',
+  'ruby',
+  'text-formulas',
+  'markdown-anchors',
+  'text-tables',
+  'table-widths',
+  'plain-markup',
+];
 
-/**
- * Without `raw_html`, the HTML reader fetches the page of an iframe. With `epub_html_exts`, a book loses its title
- * page and the notes that stand in another chapter.
- */
+/** With `epub_html_exts`, a book loses its title page and the notes that stand in another chapter. */
 const READERS = {
-  md: `${MARKDOWN}+yaml_metadata_block`,
-  html: 'html+raw_html',
+  md: 'markdown-reader.lua',
+  html: 'html',
   epub: 'epub-epub_html_exts',
   docx: 'docx',
   txt: 'text-reader.lua',
 };
 
 const WRITERS = {
-  md: [`--to=${MARKDOWN}+tex_math_dollars`],
+  md: ['--to=gfm'],
   txt: ['--to=plain'],
   html: ['--to=html5', '--mathml', '--no-highlight', `--template=${asset('page.template')}`],
-  epub: ['--to=epub3', '--mathml', '--no-highlight'],
+  epub: ['--to=epub3', '--mathml', '--no-highlight', '--epub-title-page=false'],
   docx: ['--to=docx'],
 };
 
-const YAML_ERROR = 64;
+/** Pandoc's exit codes for XML, a container, markup and UTF-8 that it cannot read. */
+const UNREADABLE = new Set([44, 63, 64, 65, 92]);
+
+type Target = keyof typeof WRITERS;
 
 export interface PandocFile {
   path: string;
@@ -39,52 +57,66 @@ export interface PandocFile {
   properties?: string;
 }
 
-export async function pandoc(task: Task, file: PandocFile, target: keyof typeof WRITERS): Promise<string> {
-  const tree = await readTree(task, file, target);
-  if (target === 'docx') await rasterise(task, tree);
+export async function pandoc(task: Task, file: PandocFile, target: Target): Promise<string> {
+  const tree = join(task.directory, 'tree.json');
+  const env = {
+    SOURCE_FORMAT: file.format,
+    TARGET_FORMAT: target,
+    PRESERVE_METADATA: String(task.preserveMetadata),
+    MARKDOWN_PAGE: join(task.directory, 'markdown.html'),
+    MISSING_IMAGES: join(task.directory, 'missing-images.txt'),
+  };
+  await read(task, file, tree, env);
+  if (existsSync(env.MARKDOWN_PAGE)) await isolate(task, env.MARKDOWN_PAGE);
+  if (target === 'docx') for (const path of [tree, env.MARKDOWN_PAGE].filter(existsSync)) await rasterise(task, path);
   const output = join(task.directory, `written.${target}`);
-  const args = ['--from=json', ...WRITERS[target], '--wrap=none', '--preserve-tabs', `--output=${output}`, tree];
-  if ((await run(task, 'pandoc', args)).exitCode !== 0) throw damaged(task);
+  const args = [
+    ...FILTERS.map((name) => `--lua-filter=${asset(`${name}.lua`)}`),
+    ...(file.properties ? [`--metadata-file=${file.properties}`] : []),
+    ...WRITERS[target],
+    '--from=json',
+    '--wrap=none',
+    '--preserve-tabs',
+    `--output=${output}`,
+    tree,
+  ];
+  // Debian's Pandoc cannot find its own files for docx and epub under --sandbox. `linked-images.lua` guards this run.
+  confirm(await run(task, 'pandoc', args, { env, onErrorLine: (line) => passOnWarning(task, line) }));
+  if (existsSync(env.MISSING_IMAGES))
+    warnOfLinks(task, 'images', (await readFile(env.MISSING_IMAGES, 'utf8')).trim().split('\n'));
   return output;
 }
 
-/** Reading is a run of its own, as Pandoc fetches the images for a docx before any filter can stop it. */
-async function readTree(task: Task, file: PandocFile, target: string): Promise<string> {
-  const tree = join(task.directory, 'tree.json');
-  const args = [
-    ...FILTERS.map((name) => `--lua-filter=${asset(name)}`),
-    ...(file.properties ? [`--metadata-file=${file.properties}`] : []),
-    '--to=json',
-    '--preserve-tabs',
-    `--output=${tree}`,
-    file.path,
-  ];
-  const env = { SOURCE_FORMAT: file.format, TARGET_FORMAT: target, PRESERVE_METADATA: String(task.preserveMetadata) };
-  // Pandoc takes the path of a reader for a format's name, and lowers its case, so ours is found by its folder.
-  const cwd = file.format === 'txt' ? asset('.') : task.directory;
-  const read = async (reader: string): Promise<number> =>
-    (await run(task, 'pandoc', [`--from=${reader}`, ...args], { cwd, env })).exitCode;
-  let exitCode = await read(READERS[file.format]);
-  // Text between two rules at the top only looks like front matter.
-  if (exitCode === YAML_ERROR && file.format === 'md') exitCode = await read(`${MARKDOWN}-yaml_metadata_block`);
-  if (exitCode !== 0) throw damaged(task);
-  return tree;
+async function read(
+  task: Task,
+  { path, format }: PandocFile,
+  tree: string,
+  env: Record<string, string>,
+): Promise<void> {
+  const reader = READERS[format];
+  const args = ['--sandbox', `--from=${reader}`, `--lua-filter=${asset('embedded-images.lua')}`, '--preserve-tabs'];
+  // Pandoc takes a `+` or `-` in the path of a reader for an extension, so ours are found by their folder.
+  const cwd = reader.endsWith('.lua') ? asset('.') : task.directory;
+  const finished = await run(task, 'pandoc', [...args, '--to=json', `--output=${tree}`, path], { cwd, env });
+  if (UNREADABLE.has(finished.exitCode) && !reader.endsWith('.lua')) throw damaged(task);
+  confirm(finished);
 }
 
-/** The docx writer leaves a gap for the image formats of the web, so they become PNG. */
-async function rasterise(task: Task, tree: string): Promise<void> {
-  const parts = (await readFile(tree, 'utf8')).split(/(?<=\],\[")data:image\/(?:svg\+xml|webp|avif);base64,([\w+/=]+)/);
-  if (parts.length === 1) return;
-  const { default: sharp } = await import('sharp');
-  for (const [index, part] of parts.entries()) {
-    if (index % 2 === 0) continue;
-    const image = sharp(Buffer.from(part, 'base64'), { limitInputPixels: task.limits.pixels });
-    // One that no browser shows either leaves its description, and does not fail the document.
-    const png = await image
-      .png()
-      .toBuffer()
-      .catch((error) => task.log(`sharp: ${String(error)}`));
-    parts[index] = png ? `data:image/png;base64,${png.toString('base64')}` : 'data:,';
+async function isolate(task: Task, page: string): Promise<void> {
+  const { isolatePage } = await import('./html/isolate.ts');
+  const view = { target: task.target, warn: task.warn.bind(task), keepImageLinks: true };
+  await writeFile(page, isolatePage(await readFile(page, 'utf8'), false, view));
+}
+
+function confirm({ exitCode, stderr }: Finished): void {
+  if (exitCode !== 0) throw new Error(`pandoc ended with ${exitCode}: ${stderr.trim()}`);
+}
+
+function passOnWarning(task: Task, line: string): void {
+  if (line.startsWith('[WARNING] Could not convert TeX math') && task.target !== 'txt') {
+    task.warn('appearance_changed', 'A formula could not be set, and is shown as its TeX.');
   }
-  await writeFile(tree, parts);
+  if (/^\[WARNING\] Could not (fetch resource|convert image)/.test(line)) {
+    task.warn('content_omitted', 'An embedded picture could not be read, and is missing.');
+  }
 }

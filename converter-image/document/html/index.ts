@@ -1,4 +1,4 @@
-export { isolatePage } from './isolate.ts';
+export { isolatePage, withoutHidden } from './isolate.ts';
 export { recodePage } from './parse.ts';
 export { declaredEncoding, readPage } from './read.ts';
 export { embedPictures } from './sheet-pictures.ts';

@@ -1,54 +1,73 @@
-import { defaultTreeAdapter as tree, html, serialize, serializeOuter } from 'parse5';
-import { attribute, create, type Element, elementsOf, replaceWithText } from './dom.ts';
+/** Makes of a page what its owner sees, in markup that the engines understand, with nothing for them to fetch. */
+import { defaultTreeAdapter as tree, serialize } from 'parse5';
+import { anchorLinkedPlaces } from './anchors.ts';
+import { keepBlocksApart } from './blocks.ts';
+import { cascade } from './cascade.ts';
+import { attribute, type Element, elementsOf, type Page, replace } from './dom.ts';
+import { drawingsAsImages } from './drawings.ts';
+import { writeEmphasis } from './emphasis.ts';
+import { spellOutFields } from './forms.ts';
+import { removeHidden } from './hidden.ts';
+import { warnOfLosses } from './losses.ts';
 import { parsePage } from './parse.ts';
+import { bracketRuby } from './ruby.ts';
+import { ruleReader } from './stylesheets.ts';
+import { squareTables } from './tables.ts';
+import { isPrinted, type View } from './view.ts';
 
-/** These load something, or are not shown. */
-const INERT = new Set(['script', 'link', 'base', 'embed', 'template', 'source', 'track', 'param', 'frame', 'iframe']);
-/** Of these an engine would keep only a part, or only these, or run their text together. */
-const PLAIN_BLOCKS = new Set(
-  'main figure figcaption article section aside nav header footer details summary noscript object video audio'.split(
-    ' ',
-  ),
-);
-const LOADING_ATTRIBUTES = new Set(['background', 'srcset', 'poster', 'data', 'lowsrc']);
+/** These load something. What stands inside them is for browsers that cannot. */
+const INERT = new Set('script link base embed source track param frame iframe video audio'.split(' '));
+/** LibreOffice would print the TeX of a formula after the formula. */
+const FOR_PANDOC_ONLY = new Set(['annotation', 'annotation-xml']);
+const UNWANTED_ATTRIBUTES = new Set(['background', 'srcset', 'poster', 'data', 'lowsrc', 'role', 'nowrap']);
 const LOADING_CSS = /@import[^;]*;?|url\((?!\s*["']?data:)[^)]*\)/gi;
 
-/** The page with nothing left in it that an engine would fetch. A linked image gives way to its description. */
-export function isolatePage(source: string, preserveMetadata: boolean, { keepImageLinks = false } = {}): string {
+/** For LibreOffice, a linked image gives way to its description. */
+export function isolatePage(source: string, preserveMetadata: boolean, options: Partial<View> = {}): string {
+  const view: View = { target: 'html', warn() {}, keepImageLinks: false, ...options };
   const page = parsePage(source, preserveMetadata);
-  for (const element of elementsOf(page)) {
-    const linked = element.tagName === 'img' && !attribute(element, 'src')?.trim().startsWith('data:');
-    if (INERT.has(element.tagName)) tree.detachNode(element);
-    else if (linked && !keepImageLinks) replaceWithText(element, attribute(element, 'alt') ?? '');
-    else if (element.tagName === 'svg') replaceWithImage(element);
-    else disarm(element);
-  }
+  isolator(view)(page);
+  if (view.keepImageLinks) anchorLinkedPlaces(page);
   return serialize(page);
 }
 
-function disarm(element: Element): void {
-  if (PLAIN_BLOCKS.has(element.tagName)) element.tagName = 'div';
-  const unwanted = ({ name }: { name: string }): boolean =>
-    LOADING_ATTRIBUTES.has(name) ||
-    name === 'role' ||
-    name === 'nowrap' ||
-    (name === 'src' && element.tagName !== 'img');
-  element.attrs = element.attrs.filter((entry) => !unwanted(entry));
-  const sheets = element.tagName === 'style' ? element.childNodes.filter((node) => tree.isTextNode(node)) : [];
+/** The same page without what is hidden, and otherwise as it is. */
+export function withoutHidden(source: string): string {
+  const page = parsePage(source, true);
+  return removeHidden(page, cascade(page, 'screen')) ? serialize(page) : source;
+}
+
+/** Gives a function that changes a parsed page, for one page or for all of a book. */
+export function isolator(view: View): (page: Page) => void {
+  const medium = isPrinted(view) ? 'print' : 'screen';
+  const readRules = ruleReader(medium);
+  return (page) => {
+    const styleOf = cascade(page, medium, readRules);
+    removeHidden(page, styleOf);
+    spellOutFields(page, view);
+    warnOfLosses(page, styleOf, view);
+    writeEmphasis(page, styleOf);
+    bracketRuby(page);
+    keepBlocksApart(page, styleOf);
+    if (view.keepImageLinks) squareTables(page, view);
+    drawingsAsImages(page, view);
+    for (const element of elementsOf(page)) disarm(element, view);
+  };
+}
+
+function disarm(element: Element, { keepImageLinks }: View): void {
+  const { tagName } = element;
+  if (INERT.has(tagName) || (FOR_PANDOC_ONLY.has(tagName) && !keepImageLinks)) return replace(element);
+  if (tagName === 'img' && !keepImageLinks && !attribute(element, 'src')?.trim().startsWith('data:')) {
+    return replace(element, attribute(element, 'alt') ?? '');
+  }
+  // LibreOffice would keep a comment as a note in the margin.
+  element.childNodes = element.childNodes.filter((node) => !tree.isCommentNode(node));
+  element.attrs = element.attrs.filter(({ name }) =>
+    name === 'src' ? tagName === 'img' : !UNWANTED_ATTRIBUTES.has(name),
+  );
+  const sheets = tagName === 'style' ? element.childNodes.filter((node) => tree.isTextNode(node)) : [];
   for (const css of [...sheets, ...element.attrs.filter(({ name }) => name === 'style')]) {
     css.value = css.value.replaceAll(LOADING_CSS, '');
   }
-}
-
-/** Neither engine draws an `svg` element, but both take the same drawing as an image. */
-function replaceWithImage(svg: Element): void {
-  if (!attribute(svg, 'xmlns')) svg.attrs.push({ name: 'xmlns', value: html.NS.SVG });
-  const src = `data:image/svg+xml;base64,${Buffer.from(serializeOuter(svg)).toString('base64')}`;
-  const [, , boxWidth = '300', boxHeight = '150'] =
-    attribute(svg, 'viewBox')
-      ?.trim()
-      .split(/[\s,]+/) ?? [];
-  const size = { width: attribute(svg, 'width') ?? boxWidth, height: attribute(svg, 'height') ?? boxHeight };
-  if (svg.parentNode) tree.insertBefore(svg.parentNode, create('img', { src, ...size }), svg);
-  tree.detachNode(svg);
 }

@@ -1,22 +1,24 @@
 /** Reads HTML as a browser does, and writes it again as well-formed UTF-8 for the engines, which are less forgiving. */
-import { defaultTreeAdapter as tree, type DefaultTreeAdapterTypes as Dom, parse, serialize } from 'parse5';
-import { attribute, create, elementsOf } from './dom.ts';
+import { parse, serialize } from 'parse5';
+import { attribute, create, elementsOf, type Page, replace } from './dom.ts';
+
+const SELF_CLOSED = /<(?!br\b)([a-z][\w:-]*)(\s[^<>]*)?\/>/gi;
+const SELF_CLOSED_RAW_TEXT = /<(script|title|style|textarea|iframe)\b([^<>]*)\/>/gi;
 
 /** The same page, as it may be handed back. */
 export function recodePage(source: string, preserveMetadata: boolean): string {
   return serialize(parsePage(source, preserveMetadata));
 }
 
-export function parsePage(source: string, preserveMetadata: boolean): Dom.Document {
-  // In XHTML these may close themselves. In HTML they would swallow the rest of the page.
-  const closed = source.replaceAll(/<(script|title|style|textarea|iframe)\b([^<>]*)\/>/gi, '<$1$2></$1>');
+export function parsePage(source: string, preserveMetadata: boolean, isXml = source.startsWith('<?xml')): Page {
+  // In XHTML any element may close itself. In HTML it would swallow the rest of the page.
+  const closed = source.replaceAll(isXml ? SELF_CLOSED : SELF_CLOSED_RAW_TEXT, '<$1$2></$1>');
   const page = parse(closed, { scriptingEnabled: false });
-  const elements = elementsOf(page);
-  for (const meta of elements.filter(({ tagName }) => tagName === 'meta')) {
+  for (const meta of elementsOf(page, 'meta')) {
     const name = attribute(meta, 'name') ?? attribute(meta, 'property') ?? attribute(meta, 'itemprop');
-    if (name === undefined || (name !== 'viewport' && !preserveMetadata)) tree.detachNode(meta);
+    if (name === undefined || (name !== 'viewport' && !preserveMetadata)) replace(meta);
   }
-  const head = elements.find(({ tagName }) => tagName === 'head');
+  const [head] = elementsOf(page, 'head');
   if (head) {
     const charset = create('meta', { 'http-equiv': 'Content-Type', content: 'text/html; charset=utf-8' });
     charset.parentNode = head;

@@ -7,7 +7,7 @@ import { parsePage } from './parse.ts';
 /** LibreOffice saves a sheet's pictures and charts beside its page. This brings them into it. */
 export function embedPictures(source: string, directory: string, preserveMetadata: boolean): string {
   const page = parsePage(source, preserveMetadata);
-  for (const image of elementsOf(page).filter(({ tagName }) => tagName === 'img')) {
+  for (const image of elementsOf(page, 'img')) {
     const src = image.attrs.find(({ name }) => name === 'src');
     if (!src || !/^saved_html_\w+\.\w+$/.test(basename(src.value))) continue;
     const type = extname(src.value).slice(1).replace('jpg', 'jpeg').replace('svg', 'svg+xml');

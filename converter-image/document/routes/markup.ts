@@ -1,6 +1,7 @@
 /** From plain text, Markdown, web pages and books. */
+import { readFile } from 'node:fs/promises';
 import type { FormatName } from '../../../core/catalog/formats.ts';
-import { isolatePage, readPage, recodePage } from '../html/index.ts';
+import { isolatePage, readPage, recodePage, withoutHidden } from '../html/index.ts';
 import { saveAs } from '../office-formats.ts';
 import { pandoc, type PandocFile } from '../pandoc.ts';
 import { rewriteInput } from '../rewrites/index.ts';
@@ -25,6 +26,10 @@ async function fromText(route: Route, format: 'txt' | 'md'): Promise<string> {
   const path = await write(task, format, await readText(task));
   task.progress(0);
   if (target === format) return path;
+  if (format === 'md' && target === 'html') {
+    // The HTML inside the Markdown comes through as it is written.
+    return write(task, 'html', withoutHidden(await readFile(await pandoc(task, { path, format }, target), 'utf8')));
+  }
   if (format === 'md' || isUnpaged(target)) return throughPandoc(route, { path, format });
   return saveAs(office, task, { path, format }, target);
 }
@@ -34,11 +39,8 @@ async function fromHtml(route: Route): Promise<string> {
   const source = await readPage(task);
   task.progress(0);
   if (target === 'html') return write(task, 'html', recodePage(source, task.preserveMetadata));
-  const path = await write(
-    task,
-    'html',
-    isolatePage(source, task.preserveMetadata, { keepImageLinks: target === 'md' }),
-  );
+  const view = { target, warn: task.warn.bind(task), keepImageLinks: isUnpaged(target) };
+  const path = await write(task, 'html', isolatePage(source, task.preserveMetadata, view));
   const file = { path, format: 'html' } as const;
   return isUnpaged(target) ? throughPandoc(route, file) : saveAs(office, task, file, target);
 }

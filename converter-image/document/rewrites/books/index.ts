@@ -1,4 +1,8 @@
 import type { Rewrite } from '../parts.ts';
-import { keepDroppedMarkup } from './dropped-markup.ts';
+import { refuseLockedBook } from './locked.ts';
+import { readEveryPage } from './reading-order.ts';
 
-export const BOOK_REWRITES: Rewrite[] = [keepDroppedMarkup];
+/** The code for CSS is slow to load, and office files do not need it. */
+const showPages: Rewrite = async (parts, task) => (await import('./pages.ts')).showPages(parts, task);
+
+export const BOOK_REWRITES: Rewrite[] = [refuseLockedBook, readEveryPage, showPages];

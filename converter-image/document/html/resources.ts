@@ -1,0 +1,59 @@
+/** Brings into a page the stylesheets and pictures that came in one file with it. Nothing else is opened. */
+import { fileTypeFromBuffer } from 'file-type';
+import { attribute, create, type Element, elementsOf, type Page, replace, setAttribute, textOf } from './dom.ts';
+import { isStylesheetLink } from './losses.ts';
+
+export interface Resource {
+  /** What the addresses inside it are relative to. */
+  address: string;
+  bytes: Buffer;
+  type?: string;
+}
+
+/** Finds what `link` means inside the resource at `base`. */
+export type Find = (link: string, base: string) => Promise<Resource | undefined>;
+
+const IMPORT = /(@import\s*(?:url\([^)]*\)|"[^"]*"|'[^']*')[^;]*;)/i;
+const IMPORT_PARTS = /^@import\s*(?:url\(\s*["']?|["'])([^"')]*)["']?\s*\)?([^;]*);$/i;
+
+export async function embedStylesheets(page: Page, base: string, find: Find): Promise<void> {
+  const taken = new Set<string>();
+  async function withImports(css: string, address: string): Promise<string> {
+    const parts = css.split(IMPORT);
+    for (const [index, part] of parts.entries()) {
+      const [, link, media = ''] = IMPORT_PARTS.exec(part) ?? [];
+      const sheet = link === undefined ? undefined : await find(link.trim(), address);
+      if (!sheet) continue;
+      // Stylesheets may import each other.
+      const rules = taken.has(sheet.address) ? '' : await read(sheet);
+      parts[index] = media.trim() ? `@media ${media} {${rules}}` : rules;
+    }
+    return parts.join('');
+  }
+  function read({ address, bytes }: Resource): Promise<string> {
+    taken.add(address);
+    return withImports(new TextDecoder().decode(bytes).replaceAll('</', '<\\/'), address);
+  }
+  for (const element of elementsOf(page, 'link', 'style')) {
+    const sheet = isStylesheetLink(element) ? await find(attribute(element, 'href') ?? '', base) : undefined;
+    if (element.tagName === 'link' && !sheet) continue;
+    const css = await (sheet ? read(sheet) : withImports(textOf(element), base));
+    const media = attribute(element, 'media');
+    replace(element, create('style', media ? { media } : {}, css));
+  }
+}
+
+/** Takes `img` elements, and the `image` elements of drawings. */
+export async function embedImages(images: Element[], base: string, find: Find): Promise<void> {
+  for (const image of images) {
+    const name = image.tagName === 'img' ? 'src' : 'href';
+    const link = attribute(image, name);
+    const found = link && !link.startsWith('data:') ? await find(link, base) : undefined;
+    if (!found) continue;
+    // Wikis call every picture application/octet-stream.
+    const sniffed = (await fileTypeFromBuffer(found.bytes))?.mime;
+    const type = sniffed?.startsWith('image/') ? sniffed : (found.type ?? 'image/svg+xml');
+    setAttribute(image, name, `data:${type};base64,${found.bytes.toString('base64')}`);
+    image.attrs = image.attrs.filter((entry) => entry.name !== 'srcset');
+  }
+}
