@@ -27,7 +27,7 @@ const server = {
     Conversion: `${RECORDS}#ConversionRecord`,
     ConversionFile: `${RECORDS}#DescribedFile`,
     File: `${RECORDS}#FileRecord`,
-    Stats: './stats.ts#Window',
+    Stats: './window.ts#Window',
   },
 };
 

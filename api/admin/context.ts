@@ -2,7 +2,6 @@ import { type Database, LISTING_INDEXES } from '../../core/records/database.ts';
 import type { Account, ApiKey, ConversionRecord, FileRecord } from '../../core/records/types.ts';
 import { batched } from '../rest/batch.ts';
 import type { Services } from '../services.ts';
-import type { Usage } from './schema.generated.ts';
 
 type Loader<Item> = (key: string) => Promise<Item | undefined>;
 
@@ -12,8 +11,8 @@ export interface Loaders {
   conversion: Loader<ConversionRecord>;
   file: Loader<FileRecord>;
   keysOfAccount: Loader<{ keys: ApiKey[] }>;
-  conversionsOfAccount: Loader<Pick<Usage, 'conversions' | 'unfinished' | 'failed'>>;
-  filesOfAccount: Loader<Pick<Usage, 'files' | 'storedBytes'>>;
+  conversionsOfAccount: Loader<{ conversions: number; unfinished: number; failed: number }>;
+  filesOfAccount: Loader<{ files: number; storedBytes: number }>;
 }
 
 export interface Context extends Services {

@@ -9,7 +9,7 @@ import type {
   DescribedFile as DescribedFileModel,
   FileRecord as FileRecordModel,
 } from '../../core/records/types.ts';
-import type { Window as WindowModel } from './stats.ts';
+import type { Window as WindowModel } from './window.ts';
 import type { Context } from './context.ts';
 export type Maybe<T> = T | null | undefined;
 export type InputMaybe<T> = T | null | undefined;

@@ -1,14 +1,9 @@
 /** The figures of `stats`. They come from indexes alone, as a day may hold more records than a refresh could read. */
-import { WORKER_TYPES, type WorkerType } from '../../core/catalog/types.ts';
+import { WORKER_TYPES } from '../../core/catalog/types.ts';
 import { type Database, LISTING_INDEXES, STATS_INDEX } from '../../core/records/database.ts';
 import type { Status } from '../../core/records/types.ts';
 import type { FailureCount, Percentiles, Period, Queue } from './schema.generated.ts';
-
-export interface Window {
-  since: Date;
-  until: Date;
-  workerType?: WorkerType;
-}
+import type { Window } from './window.ts';
 
 const FINAL: Status[] = ['completed', 'failed', 'cancelled'];
 

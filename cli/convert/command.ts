@@ -5,29 +5,7 @@ import type { Option as CatalogOption, ParamValue } from '../../core/catalog/typ
 import { UsageError } from '../failure.ts';
 import { examples } from '../terminal/examples.ts';
 import { flagOf } from '../terminal/text.ts';
-
-export interface Flags {
-  to?: string;
-  output?: string;
-  recursive?: boolean;
-  preset?: string;
-  preserveMetadata?: boolean;
-  overwrite?: boolean;
-  update?: boolean;
-  skipExisting?: boolean;
-  cleanUp?: boolean;
-  strict?: boolean;
-  json?: boolean;
-}
-
-/** Where one password comes from. */
-export interface SecretSource {
-  key: string;
-  label: string;
-  ask?: boolean;
-  file?: string;
-  variable?: string;
-}
+import type { Flags, SecretSource } from './flags.ts';
 
 const DESCRIPTION = `Converts files, and the files in folders. An option or a preset goes to the files whose format takes it. \
 \`remold formats FILE --to FORMAT\` lists those of one file, with their values. \

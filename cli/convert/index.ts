@@ -3,7 +3,7 @@ import type { Params } from '../../core/catalog/types.ts';
 import { connect } from '../access.ts';
 import { defaultHome } from '../stack/home.ts';
 import { Interrupt, onInterrupt } from '../terminal/interrupt.ts';
-import type { Flags, SecretSource } from './command.ts';
+import type { Flags, SecretSource } from './flags.ts';
 import { Ledger } from './ledger.ts';
 import { readPasswords } from './passwords.ts';
 import { planRun } from './plan.ts';

@@ -8,6 +8,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Warning } from '../client/index.ts';
 import { makeFolder } from '../stack/home.ts';
 import { idOf, stampOf } from './inputs.ts';
+import { isSecret } from './passwords.ts';
 import type { Order, Task } from './task.ts';
 
 export interface Entry {
@@ -50,8 +51,9 @@ export class Ledger {
   }
 
   recipeOf({ target_format, preset, options = {}, preserve_metadata = false }: Order): string {
-    const { password, input_password: _, ...plain } = options;
-    const sorted = Object.entries(plain).sort(([a], [b]) => (a < b ? -1 : 1));
+    const { password } = options;
+    const plain = Object.entries(options).filter(([key]) => !isSecret(key));
+    const sorted = plain.sort(([a], [b]) => (a < b ? -1 : 1));
     return JSON.stringify([target_format, preset.id, preserve_metadata, sorted, password && this.#mark(`${password}`)]);
   }
 

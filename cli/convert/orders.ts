@@ -6,6 +6,7 @@ import type { Formats, Target } from '../client/index.ts';
 import { UsageError } from '../failure.ts';
 import { typeName } from '../file-type.ts';
 import { count, flagOf } from '../terminal/text.ts';
+import { isSecret } from './passwords.ts';
 import { failed, type InputFile, type Order, type Outcome } from './task.ts';
 
 export interface Wish {
@@ -78,7 +79,7 @@ function checkReach(offers: Offer[], { target, preset, options }: Wish): string[
   return [
     ...reach(`The preset ${preset}`, (pair) => presetOf(pair, preset) !== undefined, presets),
     ...Object.keys(options)
-      .filter((key) => key !== 'password' && key !== 'input_password')
+      .filter((key) => !isSecret(key))
       .flatMap((key) => reach(flagOf(key), (pair) => takes(pair, key), flags)),
   ];
 }
@@ -105,7 +106,7 @@ function findFault({ file, pair }: Offer, { preset, options }: Order, wish: Wish
     // Any other refusal means that the service is newer than our catalog, and it has the last word.
     if (error.code !== 'invalid_value') return undefined;
     const message = error.message.replaceAll(/options\.(\w+)/g, (_, key: string) =>
-      key.endsWith('password') ? `The ${key.replace('_', ' ')}` : flagOf(key),
+      isSecret(key) ? `The ${key.replace('_', ' ')}` : flagOf(key),
     );
     return failed(file.path, error.code, message);
   }

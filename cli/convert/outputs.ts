@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { FORMATS, splitFilename } from '../../core/catalog/formats.ts';
 import { reasonOf } from '../failure.ts';
 import { canonical } from '../stack/home.ts';
-import type { Flags } from './command.ts';
+import type { Flags } from './flags.ts';
 import { type Found, idOf, inodeOf, stampOf } from './inputs.ts';
 import type { Entry, Ledger } from './ledger.ts';
 import { chooseNames, fold } from './names.ts';

@@ -1,8 +1,17 @@
 import { readFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
+import { PAIRS } from '../../core/catalog/index.ts';
 import { reasonOf, UsageError } from '../failure.ts';
 import { flagOf } from '../terminal/text.ts';
-import type { SecretSource } from './command.ts';
+import type { SecretSource } from './flags.ts';
+
+const SECRET_KEYS = new Set(
+  PAIRS.flatMap(({ options }) => options.filter(({ secret }) => secret).map(({ key }) => key)),
+);
+
+export function isSecret(key: string): boolean {
+  return SECRET_KEYS.has(key);
+}
 
 export async function readPasswords(sources: SecretSource[]): Promise<Record<string, string>> {
   const passwords: Record<string, string> = {};

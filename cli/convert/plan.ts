@@ -6,7 +6,7 @@ import type { Params } from '../../core/catalog/types.ts';
 import type { Formats } from '../client/index.ts';
 import { UsageError } from '../failure.ts';
 import { findTarget } from '../format-name.ts';
-import type { Flags } from './command.ts';
+import type { Flags } from './flags.ts';
 import { findInputs } from './inputs.ts';
 import type { Ledger } from './ledger.ts';
 import { placeOrders } from './orders.ts';

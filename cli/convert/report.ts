@@ -11,6 +11,7 @@ import type { Outcome, Task } from './task.ts';
 const FRAME_MS = 100;
 const BY_NAME = new Intl.Collator('en', { numeric: true });
 const STATUSES = ['converted', 'skipped', 'failed', 'cancelled'] as const;
+const QUEUE_FULL = "Waiting for room: too many of the account's conversions are unfinished.";
 
 export class Report {
   readonly isLive = process.stderr.isTTY && process.env.TERM !== 'dumb';
@@ -30,6 +31,7 @@ export class Report {
   }
 
   readonly onRetry = (retry: Retry): void => {
+    if (retry.error.code === 'queue_full') return this.note(QUEUE_FULL);
     if (retry.error.status === 429) this.#waitUntil = Math.max(this.#waitUntil, Date.now() + retry.seconds * 1000);
     this.#announce(retry);
   };

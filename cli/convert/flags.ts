@@ -1,0 +1,23 @@
+/** What the command line of `remold convert` says. */
+export interface Flags {
+  to?: string;
+  output?: string;
+  recursive?: boolean;
+  preset?: string;
+  preserveMetadata?: boolean;
+  overwrite?: boolean;
+  update?: boolean;
+  skipExisting?: boolean;
+  cleanUp?: boolean;
+  strict?: boolean;
+  json?: boolean;
+}
+
+/** Where one password comes from. */
+export interface SecretSource {
+  key: string;
+  label: string;
+  ask?: boolean;
+  file?: string;
+  variable?: string;
+}
