@@ -12,6 +12,11 @@ import type { Settings } from './services.ts';
 /** The MD5 and length of the EICAR test file. clamd does not start without a signature. */
 const EICAR_SIGNATURE = '44d88612fea8a8f36de82e1278abb02f:68:Eicar-Test-Signature\n';
 
+/** clamd's own default, which leaves room for a second API beside the stack's. */
+const LEAST_THREADS = 10;
+/** A clamd that was killed leaves the files that it was scanning. The supervisor runs this at every start. */
+const EMPTY_THEN_RUN = 'rm -rf -- "$1" && mkdir -m 700 -- "$1" && shift && exec "$@"';
+
 export const clamd: Server = { name: 'clamd', isReady: ({ ports }) => pongs(ports.clamd, 'zPING\0') };
 
 /** Without a folder of `signatures`, it knows the EICAR test file alone. */
@@ -24,12 +29,14 @@ export async function startClamd(stack: Stack, settings: Settings, signatures?: 
   writePrivate(join(data, 'eicar/eicar.hdb'), EICAR_SIGNATURE);
   // Debian's AppArmor profile lets clamd read under a home folder, but write only under /tmp.
   const confined = readIfPresent('/sys/module/apparmor/parameters/enabled')?.startsWith('Y');
+  const spool = confined ? `/tmp/remold-clamd-${hash('sha256', stack.home).slice(0, 16)}` : join(data, 'tmp');
   const lines = [
     'Foreground yes',
     `TCPAddr ${LOOPBACK}`,
     `TCPSocket ${stack.ports.clamd}`,
     `DatabaseDirectory ${signatures ?? join(data, 'eicar')}`,
-    `TemporaryDirectory ${confined ? '/tmp' : data}`,
+    `TemporaryDirectory ${spool}`,
+    `MaxThreads ${Math.max(LEAST_THREADS, Number(settings.scanSlots ?? 0))}`,
     // Past a limit clamd would answer OK without having looked, unless it is told to raise an alert.
     'AlertExceedsMax yes',
     'StreamMaxLength 2047M',
@@ -44,9 +51,10 @@ export async function startClamd(stack: Stack, settings: Settings, signatures?: 
     ...(!signatures && canSkipImageHash(command) ? ['ScanImageFuzzyHash no'] : []),
   ];
   const text = `${lines.join('\n')}\n`;
-  const args = [`--config-file=${writePrivate(join(stack.home, 'config/clamd.conf'), text)}`];
+  const config = writePrivate(join(stack.home, 'config/clamd.conf'), text);
+  const args = ['-c', EMPTY_THEN_RUN, 'sh', spool, command, `--config-file=${config}`];
   // The hash makes a change in the file a change of the program, which restarts it.
-  await run(stack, clamd, { command, args, env: { CONFIG_HASH: hash('sha256', text) } });
+  await run(stack, clamd, { command: '/bin/sh', args, env: { CONFIG_HASH: hash('sha256', text) } });
 }
 
 /** Before 1.4, clamd does not start with that option. */
