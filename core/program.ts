@@ -1,11 +1,10 @@
 /** What the API and the controller share as processes: the log, ports, start-up and shutdown. */
 import { once } from 'node:events';
-import { createServer, type RequestListener, type Server } from 'node:http';
+import { createServer, type RequestListener, type Server, type ServerOptions } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Logger, pino, stdTimeFunctions } from 'pino';
 import { StartupError } from './settings.ts';
 import { absentServer } from './unavailable.ts';
-import { tuneV8 } from './v8.ts';
 
 export type { Logger };
 
@@ -31,7 +30,6 @@ export async function runProgram(name: string, start: (log: Logger) => Promise<(
   });
   try {
     const stop = await start(log);
-    tuneV8();
     log.info('started');
     await new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
     log.info('draining');
@@ -56,9 +54,16 @@ export async function patiently(log: Logger, step: () => Promise<void>): Promise
   }
 }
 
-export async function listen(listener: RequestListener, host: string, port: number): Promise<Server> {
+const SERVER_OPTIONS: ServerOptions = {
   // Longer than the idle time of common proxies, so that it is they who close a connection.
-  const server = createServer({ keepAliveTimeout: 125_000 }, listener).listen(port, host);
+  keepAliveTimeout: 125_000,
+  // No file passes through these ports, so a request that takes longer to arrive has stalled. Its answer may take any time.
+  requestTimeout: 10_000,
+  connectionsCheckingInterval: 2000,
+};
+
+export async function listen(listener: RequestListener, host: string, port: number): Promise<Server> {
+  const server = createServer(SERVER_OPTIONS, listener).listen(port, host);
   await once(server, 'listening');
   return server;
 }
