@@ -7,8 +7,8 @@ import type { Logger } from '../core/program.ts';
 import type { Database } from '../core/records/database.ts';
 import { inTransaction } from '../core/records/transaction.ts';
 import type { ConversionRecord } from '../core/records/types.ts';
-import type { SharedSettings } from '../core/settings.ts';
-import { Quota } from './quota.ts';
+import type { ApiSettings } from '../core/settings.ts';
+import { place } from './quota.ts';
 
 /** How long a 202 waits for its resources, so that `kubectl get` finds them. The record alone is the promise. */
 const RESOURCE_WAIT_MS = 1000;
@@ -20,20 +20,21 @@ export class Intake {
   readonly #database: Database;
   readonly #kube: Kube;
   readonly #log: Logger;
-  readonly #quota: Quota;
+  readonly #settings: ApiSettings;
   readonly #limit = pLimit(8);
   #failedAt = -Infinity;
 
-  constructor(database: Database, kube: Kube, settings: SharedSettings, log: Logger) {
+  constructor(database: Database, kube: Kube, settings: ApiSettings, log: Logger) {
     this.#database = database;
     this.#kube = kube;
     this.#log = log;
-    this.#quota = new Quota(database, settings);
+    this.#settings = settings;
   }
 
-  /** Stores all records of one account or none, in one transaction with whatever `alongside` writes. */
+  /** Stores all records of one account or none, in one transaction with whatever `alongside` writes. Throws `QueueFull`. */
   async accept(records: ConversionRecord[], alongside?: (session: ClientSession) => Promise<unknown>): Promise<void> {
-    await this.#quota.place(records, () => this.#insert(records, alongside));
+    await place(this.#database, this.#settings, records);
+    await this.#insert(records, alongside);
     for (const { _id, requestId, accountId, workerType, backlog } of records) {
       this.#log.info({ conversionId: _id, requestId, accountId, workerType, backlog }, 'conversion accepted');
     }

@@ -10,6 +10,7 @@ import { ApiSettings, readSettings } from '../core/settings.ts';
 import { createAdminApp } from './admin/app.ts';
 import { Intake } from './intake.ts';
 import { createPublicApp } from './rest/app.ts';
+import { ScanQueue } from './scan-queue.ts';
 import { Scanner } from './scanner.ts';
 import type { Services } from './services.ts';
 
@@ -28,6 +29,7 @@ await runProgram('api', async (log) => {
     store: new ObjectStore(settings),
     keyring: new Keyring(settings.sealingKeys),
     scanner: new Scanner(settings.clamdHost, settings.clamdPort),
+    scans: new ScanQueue({ slots: settings.scanSlots }),
     intake: new Intake(database, kube, settings, log),
     registry: new Registry(),
     draining: draining.signal,

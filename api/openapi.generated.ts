@@ -211,6 +211,7 @@ export interface components {
       | 'rate_limited'
       | 'conversion_rate_limited'
       | 'daily_limit_reached'
+      | 'queue_full'
       | 'internal_error'
       | 'unavailable';
     /** @enum {string} */
@@ -462,7 +463,7 @@ export interface components {
         'application/json': components['schemas']['Error'];
       };
     };
-    /** @description `rate_limited`, `conversion_rate_limited` or `daily_limit_reached`. The headers are of that bucket. */
+    /** @description `rate_limited`, `conversion_rate_limited` or `daily_limit_reached`, or `queue_full` when too many of the account's conversions are unfinished. The headers are of that limit. */
     RateLimited: {
       headers: {
         /** @description Seconds to wait. */
@@ -477,7 +478,7 @@ export interface components {
         'application/json': components['schemas']['Error'];
       };
     };
-    /** @description `unavailable`: the database, the object store or the scanner is away. Repeat the call. */
+    /** @description `unavailable`: the database, the object store or the scanner is away. With `details.busy`, the scanner is there but had no slot for this file. Repeat the call. */
     Unavailable: {
       headers: {
         /** @description Seconds to wait. */

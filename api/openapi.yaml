@@ -244,7 +244,9 @@ components:
       description: '`file_too_large` for the tier, or `request_too_large` for a body over 1 MB.'
       content: { application/json: { schema: { $ref: '#/components/schemas/Error' } } }
     RateLimited:
-      description: '`rate_limited`, `conversion_rate_limited` or `daily_limit_reached`. The headers are of that bucket.'
+      description: >-
+        `rate_limited`, `conversion_rate_limited` or `daily_limit_reached`, or `queue_full` when too many of the
+        account's conversions are unfinished. The headers are of that limit.
       headers:
         Retry-After: { required: true, description: Seconds to wait., schema: { type: integer } }
         X-RateLimit-Limit: { required: true, schema: { type: integer } }
@@ -252,7 +254,9 @@ components:
         X-RateLimit-Reset: { required: true, description: A Unix time., schema: { type: integer } }
       content: { application/json: { schema: { $ref: '#/components/schemas/Error' } } }
     Unavailable:
-      description: '`unavailable`: the database, the object store or the scanner is away. Repeat the call.'
+      description: >-
+        `unavailable`: the database, the object store or the scanner is away. With `details.busy`, the scanner is there
+        but had no slot for this file. Repeat the call.
       headers:
         Retry-After: { required: true, description: Seconds to wait., schema: { type: integer } }
       content: { application/json: { schema: { $ref: '#/components/schemas/Error' } } }
@@ -297,6 +301,7 @@ components:
         - rate_limited
         - conversion_rate_limited
         - daily_limit_reached
+        - queue_full
         - internal_error
         - unavailable
 

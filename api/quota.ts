@@ -1,58 +1,54 @@
-import type { Database } from '../core/records/database.ts';
+import { type Database, LISTING_INDEXES, QUEUE_INDEX } from '../core/records/database.ts';
 import type { ConversionRecord } from '../core/records/types.ts';
-import type { SharedSettings } from '../core/settings.ts';
+import type { ApiSettings } from '../core/settings.ts';
 
-type Limits = Pick<SharedSettings, 'maxResources' | 'maxResourcesPerAccount'>;
+type Limits = Pick<ApiSettings, 'maxResources' | 'maxResourcesPerAccount' | 'maxUnfinishedPerAccount'>;
+
+/** The account has too many unfinished conversions to get these as well. */
+export class QueueFull extends Error {
+  readonly limit: number;
+
+  constructor(limit: number) {
+    super(`The account may have no more than ${limit} unfinished conversions.`);
+    this.limit = limit;
+  }
+}
 
 /**
- * Decides which new conversions get a resource at once, and which wait in the backlog. It errs towards the backlog,
- * from which the controller promotes as soon as there is room.
+ * Sets `backlog` on the new records of one account, or throws `QueueFull`. Creates that run at the same moment do not
+ * count each other, so together they may pass a limit by what they hold.
  */
-export class Quota {
-  readonly #database: Database;
-  readonly #limits: Limits;
-  /** Given a resource, but perhaps not in MongoDB yet. */
-  readonly #granted = new Set<ConversionRecord>();
-  /** For each count under way, the grants that it may miss. */
-  readonly #counts = new Set<Set<ConversionRecord>>();
-
-  constructor(database: Database, limits: Limits) {
-    this.#database = database;
-    this.#limits = limits;
+export async function place(database: Database, limits: Limits, records: ConversionRecord[]): Promise<void> {
+  const { total, byClass, unfinished } = await count(database, records[0]?.accountId);
+  if (unfinished + records.length > limits.maxUnfinishedPerAccount) throw new QueueFull(limits.maxUnfinishedPerAccount);
+  let room = limits.maxResources - total;
+  for (const record of records) {
+    const held = byClass.get(record.workerType) ?? 0;
+    record.backlog = held > 0 && (held >= limits.maxResourcesPerAccount || room <= 0);
+    if (record.backlog) continue;
+    byClass.set(record.workerType, held + 1);
+    room -= 1;
   }
+}
 
-  /** Sets `backlog` on the records of one account, and holds their places while `insert` runs. */
-  async place(records: ConversionRecord[], insert: () => Promise<unknown>): Promise<void> {
-    const missed = new Set(this.#granted);
-    this.#counts.add(missed);
-    try {
-      const { total, byClass } = await this.#count(records);
-      for (const record of records) {
-        const alike = [...missed].filter(
-          (other) => other.accountId === record.accountId && other.workerType === record.workerType,
-        );
-        const held = (byClass.get(record.workerType) ?? 0) + alike.length;
-        const isFull = held >= this.#limits.maxResourcesPerAccount || total + missed.size >= this.#limits.maxResources;
-        record.backlog = held > 0 && isFull;
-        if (!record.backlog) for (const set of [this.#granted, ...this.#counts]) set.add(record);
-      }
-      await insert();
-    } finally {
-      this.#counts.delete(missed);
-      for (const record of records) this.#granted.delete(record);
-    }
-  }
-
-  async #count(records: ConversionRecord[]): Promise<{ total: number; byClass: Map<string, number> }> {
-    const count = (filter: object): Promise<number> =>
-      this.#database.conversions.countDocuments({ active: true, backlog: false, ...filter }, { readConcern: 'local' });
-    const classes = new Map(records.map(({ workerType, accountId }) => [workerType, accountId]));
-    const [total, ...byClass] = await Promise.all([
-      count({}),
-      ...[...classes].map(
-        async ([workerType, accountId]) => [workerType, await count({ accountId, workerType })] as const,
-      ),
-    ]);
-    return { total, byClass: new Map(byClass) };
-  }
+/** The resources of all accounts, and this one's resources and unfinished conversions. No other's backlog is read. */
+async function count(
+  { conversions }: Database,
+  accountId: string | undefined,
+): Promise<{ total: number; byClass: Map<string, number>; unfinished: number }> {
+  const options = { hint: QUEUE_INDEX, readConcern: 'local' } as const;
+  const ownByClass = [
+    { $match: { active: true, backlog: false, accountId } },
+    { $group: { _id: '$workerType', held: { $sum: 1 } } },
+  ];
+  const [total, groups, unfinished] = await Promise.all([
+    conversions.countDocuments({ active: true, backlog: false }, options),
+    conversions.aggregate<{ _id: string; held: number }>(ownByClass, options).toArray(),
+    // Not the sum of resources and backlog, which would count twice what is promoted between the two.
+    conversions.countDocuments(
+      { accountId, status: { $in: ['queued', 'scanning', 'processing'] } },
+      { ...options, hint: LISTING_INDEXES.accountAndStatus },
+    ),
+  ]);
+  return { total, byClass: new Map(groups.map(({ _id, held }) => [_id, held])), unfinished };
 }

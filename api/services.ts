@@ -7,6 +7,7 @@ import type { ConversionFeed } from '../core/records/feed.ts';
 import type { Keyring } from '../core/sealing.ts';
 import type { ApiSettings } from '../core/settings.ts';
 import type { Intake } from './intake.ts';
+import type { ScanQueue } from './scan-queue.ts';
 import type { Scanner } from './scanner.ts';
 
 /** What the REST facade and the admin port are both given. */
@@ -19,6 +20,7 @@ export interface Services {
   kube: Kube;
   keyring: Keyring;
   scanner: Scanner;
+  scans: ScanQueue;
   intake: Intake;
   registry: Registry;
   /** Aborts on SIGTERM, so that long polls and subscriptions end. */

@@ -9,7 +9,6 @@ import {
   S3ServiceException,
 } from '@aws-sdk/client-s3';
 import { create as contentDisposition } from 'content-disposition';
-import { LARGE_READS } from './large-reads.ts';
 import { Presigner } from './presigner.ts';
 import type { FileFacts } from './records/types.ts';
 import type { SharedSettings } from './settings.ts';
@@ -87,7 +86,7 @@ export class ObjectStore {
 }
 
 function connect(settings: SharedSettings, endpoint: string | undefined): S3Client {
-  const agent = { keepAlive: true, maxSockets: Infinity, ...LARGE_READS };
+  const agent = { keepAlive: true, maxSockets: Infinity };
   return new S3Client({
     endpoint,
     region: settings.s3Region,

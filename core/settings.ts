@@ -56,6 +56,14 @@ export const ApiSettings = z.object({
     .describe('Valkey or Redis, through which replicas share the rates of each key.'),
   clamdHost: text.default('127.0.0.1').describe('The malware scanner.'),
   clamdPort: port.default(3310).describe('Its TCP port.'),
+  scanSlots: count
+    .default(4)
+    .describe(
+      "Scans that a replica runs at once, of which one account gets half. Keep their sum within clamd's threads.",
+    ),
+  maxUnfinishedPerAccount: count
+    .default(100_000)
+    .describe('Unfinished conversions of one account. A create past it gets 429 `queue_full`.'),
   requestsPerMinute: count.default(60).describe('The request rate of a key that has none of its own.'),
   conversionsPerMinute: count.default(5).describe('The conversion rate of a key that has none of its own.'),
   drainSeconds: seconds.default(25).describe('How long calls in flight get to end after SIGTERM.'),

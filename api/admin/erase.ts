@@ -1,6 +1,6 @@
 import type { Collection, Filter } from 'mongodb';
 import pLimit from 'p-limit';
-import { change } from '../../core/records/conversions.ts';
+import { cancelAllOf } from '../../core/records/endings.ts';
 import { removeFile } from '../../core/records/files.ts';
 import type { Services } from '../services.ts';
 import { audited } from './audited.ts';
@@ -34,9 +34,7 @@ export async function eraseAccount(services: Services, accountId: string): Promi
 async function purge({ database, store }: Services, accountId: string): Promise<void> {
   const { conversions, files, idempotency, apiKeys, audit } = database;
   const limit = pLimit(AT_ONCE);
-  await untilNone(conversions, { accountId, active: true }, (records) =>
-    limit.map(records, (record) => change(database, record, { type: 'cancel' })),
-  );
+  await cancelAllOf(database, accountId);
   await untilNone(files, { accountId, $nor: [{ state: 'deleted', name: '' }] }, (batch) =>
     limit.map(batch, (file) => removeFile(database, store, file)),
   );

@@ -1,9 +1,11 @@
 import { GraphQLError } from 'graphql';
-import { planConversion, Refusal } from '../../core/catalog/plan.ts';
+import { Refusal } from '../../core/catalog/plan.ts';
 import { newId } from '../../core/ids.ts';
-import { newConversion, type Order } from '../../core/records/conversions.ts';
+import { newConversion } from '../../core/records/conversions.ts';
 import { isUsable } from '../../core/records/files.ts';
+import { type PlannedOrder, planOrder } from '../../core/records/orders.ts';
 import type { ConversionRecord } from '../../core/records/types.ts';
+import { QueueFull } from '../quota.ts';
 import { auditAdmin } from './audited.ts';
 import type { Context } from './context.ts';
 import { refusal } from './errors.ts';
@@ -14,15 +16,16 @@ export async function retry(context: Context, old: ConversionRecord): Promise<Co
   if (order instanceof GraphQLError) throw order;
   const record = newConversion({ ...order, id: newId('conversion'), requestId, retryOf: old._id }, keyring);
   const deed = { action: 'conversion.retried', accountId: old.accountId, subject: old._id };
-  await intake.accept([record], (session) => auditAdmin(database, { ...deed, details: { as: record._id } }, session));
+  try {
+    await intake.accept([record], (session) => auditAdmin(database, { ...deed, details: { as: record._id } }, session));
+  } catch (error) {
+    throw error instanceof QueueFull ? refusal('QUEUE_FULL', error.message) : error;
+  }
   return record;
 }
 
 /** The same wish under the account's tier of today, or why it cannot be made again. */
-export async function orderAgain(
-  { load }: Context,
-  old: ConversionRecord,
-): Promise<Omit<Order, 'id' | 'requestId'> | GraphQLError> {
+export async function orderAgain({ load }: Context, old: ConversionRecord): Promise<PlannedOrder | GraphQLError> {
   if (old.status !== 'failed' && old.status !== 'cancelled') {
     return refusal('NOT_RETRYABLE', `It is ${old.status}, and only a failed or cancelled conversion can be retried.`);
   }
@@ -33,11 +36,8 @@ export async function orderAgain(
   if (!account || !isUsable(file)) {
     return refusal('INPUT_GONE', 'Its input has expired or was deleted. Its owner must upload the file again.');
   }
-  const { target, preset, options, preserveMetadata } = old;
   try {
-    const free = account.tier === 'free';
-    const plan = planConversion({ sourceMime: file.mime, target, preset, options, preserveMetadata, free });
-    return { account, file, plan, preserveMetadata };
+    return planOrder(account, file, old);
   } catch (error) {
     if (error instanceof Refusal) return refusal('NOT_RETRYABLE', `It is no longer allowed: ${error.message}`);
     throw error;

@@ -63,9 +63,6 @@ export async function createBackend(services: Services, rates: Rates, definition
     },
   });
   await backend.init();
-  // The router would list the operations anew, twice, for every request.
-  const listed = backend.router.getOperations();
-  backend.router.getOperations = () => listed;
   return backend;
 }
 

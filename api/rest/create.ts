@@ -1,7 +1,7 @@
-import { planConversion } from '../../core/catalog/plan.ts';
 import { newId } from '../../core/ids.ts';
 import { newConversion, type Order } from '../../core/records/conversions.ts';
 import { isUsable } from '../../core/records/files.ts';
+import { planOrder } from '../../core/records/orders.ts';
 import type { FileRecord } from '../../core/records/types.ts';
 import type { Services } from '../services.ts';
 import { ApiError, notFound, toApiError } from './errors.ts';
@@ -37,7 +37,7 @@ export async function createBulk(
 ): Promise<Reply<Schemas['Bulk']>> {
   const body = await services.idempotency.once(call, async (remember) => {
     const { items } = call.body;
-    checkBulkSize(call, items.length);
+    checkBulkSize(services, call, items.length);
     const files = await findInputs(services, call, items);
     const bulkId = newId('bulk');
     const orders = items.map((item, index) => ({ ...atIndex(index, () => toOrder(call, item, files)), bulkId }));
@@ -56,13 +56,15 @@ export async function createBulk(
   return { status: 202, body };
 }
 
-function checkBulkSize({ caller: { account } }: Call, size: number): void {
+function checkBulkSize({ settings }: Services, { caller: { account } }: Call, size: number): void {
   const { bulkMax } = TIERS[account.tier];
   if (bulkMax === 0) throw new ApiError('forbidden', 'Bulk conversion needs the Pro or Max tier.');
-  if (size > bulkMax) {
-    const message = `items holds ${size} conversions, and the ${account.tier} tier allows ${bulkMax}.`;
-    throw new ApiError('bulk_too_large', message, { details: { field: 'items', max_items: bulkMax } });
-  }
+  // A bulk that would not fit even an empty queue must not be told to try again.
+  const most = Math.min(bulkMax, settings.maxUnfinishedPerAccount);
+  if (size <= most) return;
+  const limiter = most < bulkMax ? 'this service' : `the ${account.tier} tier`;
+  const message = `items holds ${size} conversions, and ${limiter} allows ${most}.`;
+  throw new ApiError('bulk_too_large', message, { details: { field: 'items', max_items: most } });
 }
 
 function findInputs({ database }: Services, { caller }: Call, items: Item[]): Promise<FileRecord[]> {
@@ -73,10 +75,9 @@ function findInputs({ database }: Services, { caller }: Call, items: Item[]): Pr
 function toOrder({ caller: { account }, requestId }: Call, item: Item, files: FileRecord[]): Order {
   const file = files.find((candidate) => candidate._id === item.input_file_id);
   if (!isUsable(file)) throw notFound('finalized file', item.input_file_id);
-  const { preserve_metadata: preserveMetadata = false, target_format: target, preset, options } = item;
-  const free = account.tier === 'free';
-  const plan = planConversion({ sourceMime: file.mime, target, preset: preset.id, options, preserveMetadata, free });
-  return { id: newId('conversion'), account, file, plan, preserveMetadata, requestId };
+  const { preserve_metadata: preserveMetadata, target_format: target, preset, options } = item;
+  const planned = planOrder(account, file, { target, preset: preset.id, options, preserveMetadata });
+  return { ...planned, id: newId('conversion'), requestId };
 }
 
 function atIndex(index: number, build: () => Order): Order {

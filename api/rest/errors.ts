@@ -1,6 +1,8 @@
 import { Refusal } from '../../core/catalog/plan.ts';
 import { absentServer } from '../../core/unavailable.ts';
 import type { components } from '../openapi.generated.ts';
+import { QueueFull } from '../quota.ts';
+import { Busy } from '../scan-queue.ts';
 
 type Code = components['schemas']['ErrorCode'];
 
@@ -30,9 +32,13 @@ const STATUS_OF: Record<Code, number> = {
   rate_limited: 429,
   conversion_rate_limited: 429,
   daily_limit_reached: 429,
+  queue_full: 429,
   internal_error: 500,
   unavailable: 503,
 };
+
+/** Nobody knows when a queue will have room, and each refusal costs a count of it. */
+const QUEUE_FULL_RETRY_MS = 15_000;
 
 interface Extras {
   details?: Record<string, unknown>;
@@ -59,6 +65,23 @@ export function unavailable(what: string): ApiError {
   return new ApiError('unavailable', `${what} is unavailable. Repeat the call.`, { headers: { 'Retry-After': '2' } });
 }
 
+/** Every 429 carries the same four headers, for the limit that refused. */
+export function tooMany(code: Code, message: string, limit: number, msLeft: number): ApiError {
+  const seconds = Math.max(1, Math.ceil(msLeft / 1000));
+  const headers = {
+    'Retry-After': String(seconds),
+    'X-RateLimit-Limit': String(limit),
+    'X-RateLimit-Remaining': '0',
+    'X-RateLimit-Reset': String(Math.ceil((Date.now() + msLeft) / 1000)),
+  };
+  return new ApiError(code, `${message} Try again in ${seconds} s.`, { headers });
+}
+
+function busy({ server }: Busy): ApiError {
+  const extras = { details: { busy: true }, headers: { 'Retry-After': '2' } };
+  return new ApiError('unavailable', `${server} is busy. Repeat the call.`, extras);
+}
+
 export function notFound(kind: string, id: string): ApiError {
   return new ApiError('not_found', `This account has no ${kind} with the id ${quote(id)}.`);
 }
@@ -70,6 +93,8 @@ export function quote(text: string): string {
 export function toApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   if (error instanceof Refusal) return new ApiError(error.code, error.message, { details: { field: error.field } });
+  if (error instanceof QueueFull) return tooMany('queue_full', error.message, error.limit, QUEUE_FULL_RETRY_MS);
+  if (error instanceof Busy) return busy(error);
   const server = absentServer(error);
   if (server) return unavailable(server);
   return new ApiError('internal_error', 'Something went wrong on our side. Give the operator the X-Request-Id.');

@@ -1,6 +1,6 @@
 import { newId } from '../../core/ids.ts';
-import { change } from '../../core/records/conversions.ts';
-import { isUsable, removeFile, reservation, uploadKey } from '../../core/records/files.ts';
+import { abandonAllOf } from '../../core/records/endings.ts';
+import { removeFile, reservation, uploadKey } from '../../core/records/files.ts';
 import { INPUT_DELETED } from '../../core/worker-protocol.ts';
 import type { Services } from '../services.ts';
 import { ApiError, notFound } from './errors.ts';
@@ -30,11 +30,12 @@ export async function presignUpload(
 
 export async function deleteFile({ database, store }: Services, { caller, id }: Call): Promise<Reply> {
   const file = await database.files.findOne({ _id: id, accountId: caller.account._id });
-  if (!isUsable(file)) throw notFound('finalized file', id);
+  // Expiry spares the input of an unfinished conversion, so its owner must still be able to delete it.
+  const isHeld = (): Promise<unknown> => database.conversions.findOne({ 'input.fileId': id, active: true });
+  if (file?.state !== 'ready' || (file.expiresAt <= new Date() && !(await isHeld())))
+    throw notFound('finalized file', id);
   await removeFile(database, store, file);
   // Any that this misses fail in the same way when their worker finds nothing to fetch.
-  for await (const record of database.conversions.find({ 'input.fileId': id, active: true, status: 'queued' })) {
-    await change(database, record, { type: 'abandon', ...INPUT_DELETED });
-  }
+  await abandonAllOf(database, id, INPUT_DELETED);
   return { status: 204, body: undefined };
 }

@@ -4,7 +4,7 @@ import { isUsable, readiness } from '../../core/records/files.ts';
 import type { FileRecord, ReadyFile } from '../../core/records/types.ts';
 import type { Services } from '../services.ts';
 import { ApiError, notFound } from './errors.ts';
-import { inspect } from './inspect.ts';
+import { inspect, type Inspection } from './inspect.ts';
 import type { Call, Reply, Schemas } from './operation.ts';
 
 type FinalizeCall = Call<Schemas['FinalizeRequest']>;
@@ -22,16 +22,8 @@ export async function finalizeFile(services: Services, call: FinalizeCall): Prom
 }
 
 async function decide(services: Services, call: FinalizeCall, file: FileRecord): Promise<FileRecord | null> {
-  const { database, store, settings } = services;
-  const object = await store.read(file.key);
-  if (object?.size !== file.size) {
-    object?.body.destroy();
-    throw new ApiError(
-      'upload_missing',
-      `No upload of ${file.size} bytes has arrived. PUT the file to upload_url first.`,
-    );
-  }
-  const { verdict, sha256, source } = await inspect(services, file.key, object);
+  const { database, scans, settings } = services;
+  const { verdict, sha256, source } = await scans.take(file.accountId, () => inspectUpload(services, file));
   if (verdict.kind === 'malware') {
     const details = { signature: verdict.signature };
     const entry = {
@@ -59,6 +51,16 @@ async function decide(services: Services, call: FinalizeCall, file: FileRecord):
     { _id: file._id, state: 'reserved' },
     { $set: { name, mime, ...readiness(sha256, settings.inputRetentionSeconds, new Date()) } },
     { returnDocument: 'after' },
+  );
+}
+
+async function inspectUpload(services: Services, file: FileRecord): Promise<Inspection> {
+  const object = await services.store.read(file.key);
+  if (object?.size === file.size) return inspect(services, file.key, object);
+  object?.body.destroy();
+  throw new ApiError(
+    'upload_missing',
+    `No upload of ${file.size} bytes has arrived. PUT the file to upload_url first.`,
   );
 }
 

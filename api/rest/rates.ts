@@ -2,7 +2,7 @@ import { Redis } from 'ioredis';
 import { RateLimiterMemory, RateLimiterRedis } from 'rate-limiter-flexible';
 import type { Services } from '../services.ts';
 import type { Caller } from './auth.ts';
-import { ApiError } from './errors.ts';
+import { tooMany } from './errors.ts';
 import { TIERS } from './tiers.ts';
 
 const DAY_MS = 86_400_000;
@@ -91,17 +91,6 @@ export class Rates {
     };
     if (consumedPoints - points < bucket.limit) return refund;
     await refund();
-    throw rejection(bucket, msBeforeNext, resetAt);
+    throw tooMany(bucket.code, `The limit of ${bucket.limit} ${bucket.unit} is reached.`, bucket.limit, msBeforeNext);
   }
-}
-
-function rejection({ code, limit, unit }: Bucket, msLeft: number, resetAt: number): ApiError {
-  const seconds = Math.max(1, Math.ceil(msLeft / 1000));
-  const headers = {
-    'Retry-After': String(seconds),
-    'X-RateLimit-Limit': String(limit),
-    'X-RateLimit-Remaining': '0',
-    'X-RateLimit-Reset': String(Math.ceil(resetAt / 1000)),
-  };
-  return new ApiError(code, `The limit of ${limit} ${unit} is reached. Try again in ${seconds} s.`, { headers });
 }

@@ -399,6 +399,10 @@ settings:
   clamdHost: ''
   # Its TCP port.
   clamdPort: 3310
+  # Scans that a replica runs at once, of which one account gets half. Keep their sum within clamd's threads.
+  scanSlots: 4
+  # Unfinished conversions of one account. A create past it gets 429 `queue_full`.
+  maxUnfinishedPerAccount: 100000
   # The request rate of a key that has none of its own.
   requestsPerMinute: 60
   # The conversion rate of a key that has none of its own.

@@ -51,6 +51,18 @@ t.test('a stream of unknown length is uploaded with its length, and again after 
   t.same([...steps], ['upload', 'finalize', 'convert', 'download']);
 });
 
+t.test('a busy scanner and a full queue are waited out, with no patience for outages', async (t) => {
+  const busy = refuse(503, 'unavailable', { details: { busy: true }, 'retry-after': 1 });
+  const faults = () => ({
+    'POST /v1/files/f1/finalize': [busy, json(201, { id: 'f1' }), refuse(503, 'unavailable')],
+    [CREATE]: [refuse(429, 'queue_full', { 'retry-after': 1 }), json(202, { id: 'c1' })],
+  });
+  const { client } = await setUp(t, faults, { retrySeconds: 0 });
+  t.has(await client.finalize('f1', {}), { id: 'f1' });
+  await t.rejects(client.finalize('f1', {}), { code: 'unavailable' });
+  t.has(await client.createConversion({}), { id: 'c1' });
+});
+
 t.test('a create is repeated under one Idempotency-Key, after the wait that the API asks for', async (t) => {
   const answers = [
     drop,

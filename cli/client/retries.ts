@@ -45,7 +45,8 @@ export class Retries {
   }
 
   #secondsAfter(error: RemoldError): number | undefined {
-    if (error.status === 429) {
+    // A service that asks a call to wait its turn is not away, so that costs no patience.
+    if (error.status === 429 || error.details?.busy === true) {
       this.reset();
       return error.code === 'daily_limit_reached' ? undefined : (error.retryAfterSeconds ?? LONGEST_WAIT_SECONDS);
     }

@@ -1,9 +1,10 @@
 /** Makes the record of a hand-written Conversion, under the account of its file. */
-import { planConversion, Refusal } from '../../core/catalog/plan.ts';
+import { Refusal } from '../../core/catalog/plan.ts';
 import { isHandWritten } from '../../core/kube/conversion-resource.ts';
 import { LABELS, type Conversion } from '../../crds/types.ts';
 import { newConversion } from '../../core/records/conversions.ts';
 import { isUsable } from '../../core/records/files.ts';
+import { planOrder } from '../../core/records/orders.ts';
 import type { ConversionRecord } from '../../core/records/types.ts';
 import type { Requeue } from '../runtime/work-queue.ts';
 import type { World } from '../world.ts';
@@ -35,12 +36,13 @@ async function recordFor(world: World, resource: Conversion): Promise<Conversion
   const file = await database.files.findOne({ _id: inputFileId });
   const account = file && (await database.accounts.findOne({ _id: file.accountId }));
   if (!account || !isUsable(file)) return { code: 'not_found', message: `There is no finalized file ${inputFileId}.` };
-  const free = account.tier === 'free';
-  if (free && !settings.allowFreeTier) return { code: 'forbidden', message: "The file's account is on the free tier." };
+  if (account.tier === 'free' && !settings.allowFreeTier) {
+    return { code: 'forbidden', message: "The file's account is on the free tier." };
+  }
   try {
-    const plan = planConversion({ sourceMime: file.mime, target, preset, options, preserveMetadata, free });
+    const planned = planOrder(account, file, { target, preset, options, preserveMetadata });
     const { name, uid } = resource.metadata;
-    const record = newConversion({ id: uid, requestId: uid, account, file, plan, preserveMetadata }, keyring);
+    const record = newConversion({ ...planned, id: uid, requestId: uid }, keyring);
     return { ...record, resource: { name, uid, namespaceUid } };
   } catch (error) {
     if (error instanceof Refusal) return { code: error.code, message: error.message };

@@ -53,6 +53,9 @@ export const LISTING_INDEXES = {
   bulk: { bulkId: 1, ...newestFirst },
 } as const;
 
+/** Counts the unfinished conversions without reading them. */
+export const QUEUE_INDEX = { active: 1, backlog: 1, accountId: 1, workerType: 1 } as const;
+
 /** Holds every field that the figures about finished conversions need. */
 export const STATS_INDEX = {
   active: 1,
@@ -69,7 +72,7 @@ const INDEXES: Record<keyof Collections, IndexDescription[]> = {
   apiKeys: [{ key: { hash: 1 }, unique: true }, { key: { accountId: 1 } }],
   files: [{ key: { sweepAt: 1 } }, { key: { accountId: 1, _id: -1 } }],
   conversions: [
-    { key: { active: 1, backlog: 1, accountId: 1, workerType: 1 }, ...unfinished },
+    { key: QUEUE_INDEX, ...unfinished },
     { key: { 'input.fileId': 1 }, ...unfinished },
     // A Job holds one unfinished conversion at a time, however many leaders there are.
     { key: { 'job.name': 1 }, unique: true, partialFilterExpression: { active: true, 'job.name': { $exists: true } } },

@@ -6,9 +6,11 @@ import { conversions } from './rest/conversions.ts';
 import { files } from './rest/files.ts';
 import { freeTier } from './rest/free-tier.ts';
 import { generated } from './rest/generated.ts';
+import { queues } from './rest/queues.ts';
 import { rates } from './rest/rates.ts';
+import { scans } from './rest/scans.ts';
 
 const stack = await startStack(t, { classes: { all: { maxConversionsPerJob: 100 } } });
 
-for (const part of [access, files, conversions, rates, generated, freeTier])
+for (const part of [access, files, conversions, rates, generated, scans, queues, freeTier])
   await t.test(part.name, (t) => part(t, stack));

@@ -2,6 +2,7 @@ import { GetObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { parse } from 'content-disposition';
 import { whilePaused } from '../../support/classes.ts';
 import { EICAR, graphql, newClient, png, put, request } from '../../support/client.ts';
+import { openStored } from '../../support/stored.ts';
 
 export async function files(t, stack) {
   const client = await newClient(stack, { tier: 'PRO' });
@@ -9,6 +10,7 @@ export async function files(t, stack) {
     by.send('POST', '/files/presign-upload', { filename: 'a.png', size, mime: 'image/png' });
   const finalize = ({ file_id, storage_key }, declared_mime = 'image/png', more = {}) =>
     client.send('POST', `/files/${file_id}/finalize`, { storage_key, declared_mime, ...more });
+  const stored = openStored(t, stack);
   const s3 = new S3Client(stack.s3);
   t.teardown(() => s3.destroy());
   const isGone = ({ bucket, storage_key }) =>
@@ -99,6 +101,34 @@ export async function files(t, stack) {
     });
     t.equal((await client.send('DELETE', `/files/${file.id}`)).code, 'not_found');
     await isGone(slot);
+  });
+
+  await t.test('an expired input can be deleted while a conversion holds it, and its hash goes too', async (t) => {
+    const slot = await client.stage(await png());
+    const [{ body: held }, idle] = [await finalize(slot), await client.upload()];
+    await whilePaused(stack, 'image', async () => {
+      const id = await client.convert(held);
+      await stored.files.updateMany({ _id: { $in: [held.id, idle.id] } }, { $set: { expiresAt: new Date() } });
+      t.equal((await client.send('DELETE', `/files/${idle.id}`)).status, 404);
+      t.equal((await client.send('DELETE', `/files/${held.id}`)).status, 204);
+      t.has(await client.snapshot(id), { error_code: 'input_deleted' });
+    });
+    await isGone(slot);
+    const { state, name, sha256 } = await stored.files.findOne({ _id: held.id });
+    t.strictSame([state, name, sha256], ['deleted', '', undefined]);
+  });
+
+  await t.test('a write that MongoDB refuses is a logged 500, and no outage to be retried', async (t) => {
+    await stored.db.command({ collMod: 'files', validator: { size: { $ne: 13 } } });
+    // Not through the client, which takes a 500 for a breach of the contract.
+    const answer = await fetch(`${stack.url}/files/presign-upload`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${client.secret}` },
+      body: JSON.stringify({ filename: 'a.png', size: 13, mime: 'image/png' }),
+    });
+    t.same([answer.status, (await answer.json()).error.code], [500, 'internal_error']);
+    await stored.db.command({ collMod: 'files', validator: {} });
+    t.match(stack.log('api'), /"level":"error".*Document failed validation.*"stack"/);
   });
 
   await t.test('bytes that were replaced after the scan are never converted', async (t) => {

@@ -1,0 +1,91 @@
+import { absentServer, Unavailable } from '../core/unavailable.ts';
+import { SCANNER } from './scanner.ts';
+
+export interface ScanLimits {
+  slots: number;
+  /** How many scans may wait. */
+  places: number;
+  waitMs: number;
+}
+
+/** The scan got no slot. Unlike an outage, this is no reason for a client to give up. */
+export class Busy extends Unavailable {
+  constructor() {
+    super(SCANNER, new Error('Every slot that the account may take is in use'));
+  }
+}
+
+interface Share {
+  running: number;
+  waiting: Set<PromiseWithResolvers<void>>;
+}
+
+/**
+ * Shares clamd among accounts. An account gets another slot, or another place in the queue, only while it holds fewer
+ * than are free. So one holds half at most, a second half of the rest, and a newcomer can take the very last.
+ */
+export class ScanQueue {
+  readonly #limits: ScanLimits;
+  /** By account, in the order of their turns: one whose scan has ended goes to the back. */
+  readonly #shares = new Map<string, Share>();
+
+  constructor({ slots, places = 500, waitMs = 20_000 }: Pick<ScanLimits, 'slots'> & Partial<ScanLimits>) {
+    this.#limits = { slots, places, waitMs };
+  }
+
+  /** Runs `scan` in the account's turn. Throws `Busy` if there is no place for it, or its turn is too long in coming. */
+  async take<Result>(accountId: string, scan: () => Promise<Result>): Promise<Result> {
+    const share = await this.#turnOf(accountId);
+    try {
+      return await scan();
+    } catch (error) {
+      // Else those who wait would sit out the same outage, a few at a time.
+      if (absentServer(error)) this.#turnAllAway(error);
+      throw error;
+    } finally {
+      share.running -= 1;
+      this.#shares.delete(accountId);
+      this.#shares.set(accountId, share);
+      this.#serve();
+    }
+  }
+
+  async #turnOf(accountId: string): Promise<Share> {
+    const share = this.#shares.get(accountId) ?? { running: 0, waiting: new Set() };
+    if (share.waiting.size >= this.#limits.places - this.#total(({ waiting }) => waiting.size)) throw new Busy();
+    const turn = Promise.withResolvers<void>();
+    share.waiting.add(turn);
+    this.#shares.set(accountId, share);
+    const timer = setTimeout(() => share.waiting.delete(turn) && turn.reject(new Busy()), this.#limits.waitMs);
+    this.#serve();
+    await turn.promise.finally(() => clearTimeout(timer));
+    return share;
+  }
+
+  /** Hands out the free slots, each to the account that holds fewest. */
+  #serve(): void {
+    for (const [accountId, { running, waiting }] of this.#shares) {
+      if (running + waiting.size === 0) this.#shares.delete(accountId);
+    }
+    for (let free = this.#limits.slots - this.#total(({ running }) => running); ; free -= 1) {
+      const entitled = [...this.#shares.values()].filter(({ running, waiting }) => waiting.size > 0 && running < free);
+      const [share] = entitled.sort((a, b) => a.running - b.running);
+      const [turn] = share?.waiting ?? [];
+      if (!share || !turn) return;
+      share.waiting.delete(turn);
+      share.running += 1;
+      turn.resolve();
+    }
+  }
+
+  #turnAllAway(error: unknown): void {
+    for (const { waiting } of this.#shares.values()) {
+      for (const turn of waiting) turn.reject(error);
+      waiting.clear();
+    }
+  }
+
+  #total(countOf: (share: Share) => number): number {
+    return this.#shares.values().reduce((sum, share) => sum + countOf(share), 0);
+  }
+}
