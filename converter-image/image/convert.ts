@@ -3,25 +3,12 @@ import type { FormatName } from '../../core/catalog/formats.ts';
 import type { Task } from '../engine.ts';
 import { confirmOutput } from './confirm.ts';
 import type { Source, Stills } from './picture.ts';
+import { BITMAP_READERS, type Reader } from './read/bitmaps.ts';
 import { readSettings, type Settings } from './settings.ts';
 
-type Reader = () => Promise<{ read(task: Task): Promise<Source> }>;
 type Writer = () => Promise<{ write(task: Task, source: Stills, settings: Settings): Promise<void> }>;
 
-const raster: Reader = () => import('./read/raster.ts');
-const READERS: Partial<Record<FormatName, Reader>> = {
-  png: () => import('./read/png.ts'),
-  apng: () => import('./read/png.ts'),
-  gif: () => import('./read/gif.ts'),
-  tiff: () => import('./read/tiff.ts'),
-  avif: () => import('./read/avif.ts'),
-  heic: () => import('./read/heif.ts'),
-  heif: () => import('./read/heif.ts'),
-  svg: () => import('./read/svg.ts'),
-  bmp: () => import('./read/bmp.ts'),
-  ico: () => import('./read/ico.ts'),
-  psd: () => import('./read/psd.ts'),
-};
+const drawing: Reader = () => import('./read/svg.ts');
 
 const still: Writer = () => import('./write/still.ts');
 const WRITERS: Partial<Record<FormatName, Writer>> = {
@@ -31,21 +18,24 @@ const WRITERS: Partial<Record<FormatName, Writer>> = {
 };
 
 export async function loadEverything(): Promise<void> {
-  const loaders = [raster, still, ...Object.values(READERS), ...Object.values(WRITERS)];
+  const loaders = [drawing, still, ...Object.values(BITMAP_READERS), ...Object.values(WRITERS)];
   const others = [import('./read/apng.ts'), import('./write/animation.ts'), import('./metadata.ts')];
   await Promise.all([...loaders.map((load) => load()), ...others]);
 }
 
 export async function convert(task: Task): Promise<void> {
   const settings = readSettings(task);
-  const source = await (await (READERS[task.source] ?? raster)()).read(task);
+  const source = await (await (BITMAP_READERS[task.source] ?? drawing)()).read(task);
+  const { width, height } = 'pages' in source ? source.pages[0] : source;
+  task.describeInput({ width, height });
   await write(task, source, settings).catch(async (error: unknown) => {
     const mended = task.source === 'jpg' && (await (await import('./read/unended-jpeg.ts')).mend(task, error));
     if (!mended) throw error;
     await write(task, mended, settings);
   });
   if (task.preserveMetadata) await (await import('./metadata.ts')).copyMetadata(task, source, settings);
-  await confirmOutput(task, source);
+  if (task.params.linearize || task.params.password) await (await import('./write/pdf.ts')).finish(task);
+  await confirmOutput(task, source, settings);
 }
 
 async function write(task: Task, source: Source, settings: Settings): Promise<void> {

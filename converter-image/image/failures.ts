@@ -5,6 +5,12 @@ export function damaged({ source }: Pick<Task, 'source'>, cause?: unknown): Conv
   return new ConversionFailure('invalid_input', `${fault} Save or export it again, and retry.`, { cause });
 }
 
+export function warnOfOtherImages(task: Task, count: number): void {
+  if (count <= 1) return;
+  const advice = 'Export the others from a photo program, and convert each alone.';
+  task.warn('content_omitted', `The file holds ${count} images, and only its primary one is converted. ${advice}`);
+}
+
 /** Decoders throw plain errors, and a read past the end of a file is a RangeError. This says whose fault they are. */
 export function explain(task: Task, error: unknown): unknown {
   if (!(error instanceof Error) || error === task.signal.reason) return error;

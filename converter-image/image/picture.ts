@@ -31,6 +31,8 @@ export interface Picture extends Size {
   profile?: Buffer;
   /** Converts to sRGB even where the profile could be kept. */
   wantsSrgb?: boolean;
+  /** A photograph, whose density is its maker's habit and says nothing of its size. */
+  fromCamera?: boolean;
 }
 
 export interface Animation extends Size {
@@ -68,6 +70,9 @@ const MODELS: Partial<Record<string, Picture['model']>> = {
   labs: 'lab',
 };
 
+/** How the EXIF entry for the exposure time starts, in either byte order. Scanners write none. */
+const EXPOSURE_TIME = ['829a000500000001', '9a82050001000000'];
+
 export function open({ input, options }: Pick<Picture, 'input' | 'options'>, more?: SharpOptions): Sharp {
   return sharp(input, { ...OPEN, ...options, ...more });
 }
@@ -90,6 +95,7 @@ export async function describe(
     orientation: header.orientation ?? 1,
     density: header.density ? { x: header.density, y: header.density } : undefined,
     profile: header.icc,
+    fromCamera: EXPOSURE_TIME.some((entry) => header.exif?.includes(entry, 0, 'hex')),
   };
 }
 

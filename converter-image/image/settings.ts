@@ -16,6 +16,8 @@ export interface Settings {
   background?: string;
   quality: number;
   lossless: boolean;
+  /** A PNG is reduced to a palette, of a size that follows `quality`. */
+  palette: boolean;
   dpi?: number;
   sizes: number[];
 }
@@ -35,6 +37,7 @@ export function readSettings({ params, target }: Pick<Task, 'params' | 'target'>
     background: cssColour(String(params.background ?? '')),
     quality: quality ?? 100,
     lossless: params.lossless === true && quality === undefined,
+    palette: target === 'png' && quality !== undefined,
     dpi,
     sizes: iconSizes(String(params.sizes ?? DEFAULT_ICON_SIZES)) ?? [],
   };

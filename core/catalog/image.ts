@@ -1,4 +1,5 @@
 import type { FormatName } from './formats.ts';
+import { PASSWORD } from './passwords.ts';
 import type { Option, Pair, Preset } from './types.ts';
 
 const SOURCES = [
@@ -13,6 +14,16 @@ const PRESETS: Preset[] = [
   { id: 'high', label: 'High quality', params: { quality: 92 } },
   { id: 'lossless', label: 'Lossless', params: { lossless: true } },
 ];
+
+const OWN_PRESETS: Partial<Record<FormatName, Preset[]>> = {
+  // A png's quality is the size of a palette, and only the caller may ask for one.
+  png: PRESETS.map((preset) => ('quality' in preset.params ? { ...preset, params: {} } : preset)),
+  pdf: [
+    ...PRESETS,
+    { id: 'standard', label: 'Standard', params: { quality: 92 } },
+    { id: 'linearize', label: 'Fast web view', params: { quality: 92, linearize: true } },
+  ],
+};
 
 const COLOUR_NAMES = new Set(
   'aqua black blue cyan fuchsia gray green grey lime magenta maroon navy olive orange pink purple red silver teal white yellow'.split(
@@ -111,6 +122,11 @@ const QUALITY: Option = {
   help: 'Compresses with loss at this quality, whatever the preset. Higher is better and larger.',
 };
 
+const PALETTE_QUALITY: Option = {
+  ...QUALITY,
+  help: 'Reduces the image to a palette of at most 256 colours, and fewer at a lower quality. Without it no colour is lost.',
+};
+
 const DPI: Option = {
   key: 'dpi',
   type: 'integer',
@@ -122,14 +138,14 @@ const DPI: Option = {
 };
 
 const OPTIONS = {
-  png: [...SIZE, ...LOOK, DPI],
+  png: [...SIZE, ...LOOK, DPI, PALETTE_QUALITY],
   jpg: [...SIZE, ...LOOK, QUALITY, DPI],
   webp: [...SIZE, ...LOOK, QUALITY],
   gif: [...SIZE, ...LOOK],
   tiff: [...SIZE, ...LOOK, DPI],
   avif: [...SIZE, ...LOOK, QUALITY],
   ico: [...ICON_SIZE, ...LOOK],
-  pdf: [...SIZE, ...LOOK, QUALITY, DPI],
+  pdf: [...SIZE, ...LOOK, QUALITY, DPI, PASSWORD],
 } satisfies Partial<Record<FormatName, Option[]>>;
 
 export type ImageTarget = keyof typeof OPTIONS;
@@ -139,7 +155,7 @@ export const IMAGE_PAIRS: Pair[] = SOURCES.flatMap((source) =>
     source,
     target,
     worker: 'image',
-    presets: PRESETS,
+    presets: OWN_PRESETS[target] ?? PRESETS,
     options: OPTIONS[target],
   })),
 );

@@ -28,6 +28,17 @@ t.test('an option overrides the preset, and a password leaves the echo', async (
   t.strictSame([plan.options, plan.secrets], [{ page_range: '1' }, { password: 's3' }]);
 });
 
+t.test('quality is refused where the target has none, and no preset of png holds one', async (t) => {
+  for (const target of ['gif', 'tiff', 'ico']) {
+    t.throws(() => planConversion({ sourceMime: 'image/png', target, options: { quality: 50 } }), {
+      code: 'not_applicable',
+      message: new RegExp(`${target} has no such setting`),
+    });
+  }
+  const paramsOf = (preset) => planConversion({ sourceMime: 'image/png', target: 'png', preset }).params;
+  t.strictSame(['web', 'high', 'lossless'].map(paramsOf), [{}, {}, { lossless: true }]);
+});
+
 t.test('any value of any option is refused by name, or gives a parameter within its bounds', async (t) => {
   const numerals = fc.stringMatching(/^[ +-]?[0-9]{0,5}([.,ex-][0-9]{0,3})?$/);
   const values = fc.oneof(

@@ -90,7 +90,7 @@ function findOption(pair: Pair, key: string, free = false): Option {
   const option = pair.options.find((candidate) => candidate.key === key);
   if (!option) {
     const [code, fault] = DECLARED_KEYS.has(key)
-      ? (['not_applicable', 'does not apply'] as const)
+      ? (['not_applicable', `does not apply${reasonAgainst(pair, key)}`] as const)
       : (['unknown_option', 'is unknown'] as const);
     const allowed = `${pair.source} to ${pair.target} takes ${list(pair.options, 'key') || 'no options'}`;
     throw new Refusal(code, `options.${key.slice(0, 60)}`, `The option ${quote(key)} ${fault}: ${allowed}.`);
@@ -99,6 +99,11 @@ function findOption(pair: Pair, key: string, free = false): Option {
     throw new Refusal('pro_option', `options.${key}`, `The option ${quote(key)} needs the Pro or Max tier.`);
   }
   return option;
+}
+
+/** The presets of some targets show a `quality`, so its refusal would look like a mistake. */
+function reasonAgainst({ target }: Pair, key: string): string {
+  return key === 'quality' && ['gif', 'tiff', 'ico'].includes(target) ? `, as ${target} has no such setting` : '';
 }
 
 function readValue(option: Option, sent: ParamValue): ParamValue {

@@ -35,6 +35,7 @@ export async function read(task: Task): Promise<Source> {
   const whole = frames.length === control?.readUInt32BE(0) || file.subarray(-8).includes('IEND');
   if (!control || !first || !whole || !frames.every(fits)) throw damaged(task);
   admit(task, width * height * frames.length);
+  if (frames.length > 1) task.describeInput({ frames: frames.length });
   const shared = chunks.filter(({ type }) => SHARED_CHUNKS.includes(type));
   if (frames.length === 1 || !holdsAnimation(task.target)) {
     // The image that plain viewers show need not be a frame at all, and then the first frame need not fill the canvas.

@@ -25,6 +25,7 @@ export async function read(task: Task): Promise<Source> {
   if (!colour) throw damaged(task);
   const { width, height, delays } = colour;
   admit(task, width * height * delays.length);
+  if (delays.length > 1) task.describeInput({ frames: delays.length });
   const frames = (count = delays.length): AsyncGenerator<Buffer> => decode(task, colour, alpha, count);
   if (delays.length > 1 && holdsAnimation(task.target)) return { width, height, delays, loop: 0, frames };
   const [first] = await Array.fromAsync(frames(1));

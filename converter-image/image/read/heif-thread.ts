@@ -8,8 +8,8 @@ import { openPrimary } from './libheif.ts';
 if (!parentPort) throw new TypeError('This module runs as a worker thread');
 
 const [input] = (await once(parentPort, 'message')) as [string];
-const { width, height, decode } = openPrimary(await readFile(input));
-parentPort.postMessage({ width, height });
+const { width, height, images, decode } = openPrimary(await readFile(input));
+parentPort.postMessage({ width, height, images });
 
 const [output] = (await once(parentPort, 'message')) as [string];
 await saveDecoded(output, decode());

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { extname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Task } from '../../engine.ts';
+import { warnOfOtherImages } from '../failures.ts';
 import { headOf } from '../formats/bytes.ts';
 import { admit } from '../limits.ts';
 import { describe, type Size, type Source } from '../picture.ts';
@@ -18,8 +19,9 @@ export async function read(task: Task): Promise<Source> {
     thread.postMessage(path);
     return once(thread, 'message', { signal: task.signal });
   };
-  const [{ width, height }] = (await ask(task.input)) as [Size];
+  const [{ width, height, images }] = (await ask(task.input)) as [Size & { images: number }];
   admit(task, width * height);
+  warnOfOtherImages(task, images);
   await ask(decoded);
   return { pages: [{ ...(await describe(decoded)), wantsSrgb: true }] };
 }

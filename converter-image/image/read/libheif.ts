@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Size } from '../picture.ts';
 import type { Decoded } from './decoded.ts';
-import { convertToSrgb, differsFromSrgb, type Nclx } from './nclx.ts';
+import { coloursOfNclx, convertToSrgb, type Nclx } from './nclx.ts';
 
 type Module = { HEAPU8: Buffer } & Record<`_${string}`, ((...args: number[]) => number) | undefined>;
 
@@ -52,7 +52,7 @@ function check(name: string, ...args: number[]): void {
 }
 
 /** Reads the container. The size is that of the primary image, cropped and turned as the file says. */
-export function openPrimary(file: Buffer): Size & { decode: () => Decoded } {
+export function openPrimary(file: Buffer): Size & { images: number; decode: () => Decoded } {
   const [context, memory, result] = [call('heif_context_alloc'), allocate(file.length), allocate(4)];
   view(memory, file.length).set(file);
   call('heif_context_set_max_decoding_threads', context, 0);
@@ -60,7 +60,8 @@ export function openPrimary(file: Buffer): Size & { decode: () => Decoded } {
   check('heif_context_get_primary_image_handle', context, result);
   const handle = word(result);
   const [width, height] = [call('heif_image_handle_get_width', handle), call('heif_image_handle_get_height', handle)];
-  return { width, height, decode: () => decode(handle) };
+  const images = call('heif_context_get_number_of_top_level_images', context);
+  return { width, height, images, decode: () => decode(handle) };
 }
 
 function decode(handle: number): Decoded {
@@ -74,7 +75,8 @@ function decode(handle: number): Decoded {
   const channels = hasAlpha ? 4 : 3;
   const pixels = pixelsOf(image, channels, deep);
   const [profile, nclx] = [profileOf(handle), nclxOf(handle)];
-  if (!profile && nclx && differsFromSrgb(nclx)) convertToSrgb(pixels.samples, channels, nclx);
+  const colours = !profile && nclx && coloursOfNclx(nclx);
+  if (colours) convertToSrgb(pixels.samples, channels, colours);
   const alpha = call('heif_image_handle_is_premultiplied_alpha', handle) ? 'premultiplied' : 'straight';
   return { ...pixels, model: 'rgb', profile, alpha: hasAlpha ? alpha : undefined };
 }

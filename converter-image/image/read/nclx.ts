@@ -5,7 +5,16 @@ export interface Nclx {
   transfer: number;
 }
 
-type Matrix = [number, number, number, number, number, number, number, number, number];
+export type Matrix = [number, number, number, number, number, number, number, number, number];
+
+/** What samples mean, where that is not sRGB. */
+export interface Colours {
+  /** To linear light, where 1 is paper white. */
+  curve?: (signal: number) => number;
+  /** To linear sRGB. */
+  matrix?: Matrix;
+  hdr?: boolean;
+}
 
 const IDENTITY: Matrix = [1, 0, 0, 0, 1, 0, 0, 0, 1];
 const FROM_P3: Matrix = [1.2249, -0.2249, 0, -0.0421, 1.0421, 0, -0.0196, -0.0786, 1.0982];
@@ -27,22 +36,22 @@ const HDR_WHITE = 203;
 const KNEE = 0.7;
 const STEPS = 65_535;
 
-export function differsFromSrgb({ primaries, transfer }: Nclx): boolean {
-  return primaries in MATRICES || transfer in CURVES;
+/** Nothing for sRGB. */
+export function coloursOfNclx({ primaries, transfer }: Nclx): Colours | undefined {
+  const [curve, matrix] = [CURVES[transfer], MATRICES[primaries]];
+  return curve || matrix ? { curve, matrix, hdr: transfer === PQ || transfer === HLG } : undefined;
 }
 
 /** Converts RGB or RGBA samples in place. */
-export function convertToSrgb(samples: Uint8Array | Uint16Array, channels: number, nclx: Nclx): void {
+export function convertToSrgb(samples: Uint8Array | Uint16Array, channels: number, colours: Colours): void {
+  const { curve = fromSrgb, matrix: m = IDENTITY, hdr } = colours;
   const top = 2 ** (8 * samples.BYTES_PER_ELEMENT) - 1;
-  const curve = CURVES[nclx.transfer] ?? fromSrgb;
   const decode = Float32Array.from({ length: top + 1 }, (_, sample) => curve(sample / top));
   const encode = Uint16Array.from({ length: STEPS + 1 }, (_, step) => Math.round(toSrgb(step / STEPS) * top));
   const store = (at: number, light: number): void => {
     samples[at] = encode[Math.round(Math.min(Math.max(light, 0), 1) * STEPS)] ?? 0;
   };
   const load = (at: number): number => decode[samples[at] ?? 0] ?? 0;
-  const m = MATRICES[nclx.primaries] ?? IDENTITY;
-  const hdr = nclx.transfer === PQ || nclx.transfer === HLG;
   for (let at = 0; at < samples.length; at += channels) {
     const r = load(at);
     const g = load(at + 1);

@@ -11,6 +11,7 @@ export async function read(task: Task): Promise<Source> {
   const picture = await describe(task.input);
   const { pages = 1, delay = [], loop = 0 } = picture.header;
   admit(task, picture.width * picture.height * pages);
+  if (pages > 1) task.describeInput({ frames: pages });
   if (pages === 1 || !holdsAnimation(task.target)) return { pages: [picture] };
   return {
     width: picture.width,

@@ -24,8 +24,10 @@ export async function read(task: Task): Promise<Stills> {
   const real = all.filter((index) => (valueOf(directories[index], TAG.subfileType) & NOT_A_PAGE) === 0);
   const [first = 0, ...others] = real.length > 0 ? real : all;
   const pages: Stills['pages'] = [await describePage(input, first, directories[first])];
+  task.describeInput({ pages: others.length + 1 });
   if (!holdsPages(task.target)) {
-    if (others.length > 0) task.log(`${task.target} holds only the first of ${others.length + 1} pages`);
+    const loss = `Only the first of the ${others.length + 1} pages is converted.`;
+    if (others.length > 0) task.warn('content_omitted', `${loss} The targets pdf and tiff hold them all.`);
   } else if (others.length >= task.limits.pages) {
     const message = `The TIFF has ${others.length + 1} pages, and the limit is ${task.limits.pages}.`;
     throw new ConversionFailure('limit_exceeded', message);

@@ -12,6 +12,10 @@ export function asPng({ image, bilevel }: Pick<Rendering, 'image' | 'bilevel'>):
   return image.png(bilevel ? { colours: 2, palette: false } : { adaptiveFiltering: true });
 }
 
+export function asPalettePng(image: Sharp, { quality }: Settings): Sharp {
+  return image.png({ palette: true, quality });
+}
+
 export function asWebp(image: Sharp, { quality, lossless }: Settings, timing: AnimationOptions = {}): Sharp {
   return image.webp(lossless ? { ...timing, lossless, exact: true } : { ...timing, quality });
 }

@@ -1,6 +1,8 @@
 /** One page for each picture, of the size at which it prints. */
-import { open } from 'node:fs/promises';
-import type { Task } from '../../engine.ts';
+import { open, rename } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ConversionFailure, type Task } from '../../engine.ts';
+import { finishingOf, runQpdf } from '../../qpdf.ts';
 import { bytesOf } from '../formats/bytes.ts';
 import { PAGE_TREE, PdfWriter } from '../formats/pdf.ts';
 import { readChunks } from '../formats/png.ts';
@@ -14,6 +16,9 @@ import { untouchedJpeg } from './untouched-jpeg.ts';
 
 /** The sides that viewers accept, in points. */
 const [SHORTEST_SIDE, LONGEST_SIDE] = [3, 14_400];
+const [A4, LETTER_WIDTH] = [{ short: 595.28, long: 841.89 }, 612];
+/** What programs write where they know of no size on paper. */
+const SCREEN_DPIS = [72, 96];
 const LONGEST_JPEG_SIDE = 65_500;
 /** A drawing is drawn finely enough to print, as long as that takes no more pixels than this. */
 const [PRINT_DPI, PRINT_PIXELS] = [300, 16e6];
@@ -48,9 +53,22 @@ export async function write(task: Task, { pages }: Stills, settings: Settings): 
     task.signal.throwIfAborted();
     const layout = layOut(picture, settings);
     const image = await encode(picture, picture.format === 'svg' ? forPrint(task, layout, settings) : settings);
-    task.progress(added.push(await addPage(pdf, image, pageSize(layout))) / pages.length);
+    const size = pageSize(layout, settings.dpi !== undefined || knowsItsSize(picture));
+    task.progress(added.push(await addPage(pdf, image, size)) / pages.length);
   }
   await pdf.finish(added);
+}
+
+/** Linearizes and encrypts. It comes last, as copying metadata would undo the one and fail on the other. */
+export async function finish(task: Task): Promise<void> {
+  const inputFile = join(task.directory, 'unfinished.pdf');
+  await rename(task.output, inputFile);
+  const outcome = await runQpdf(task, { inputFile, outputFile: task.output, ...finishingOf(task.params) });
+  if (outcome !== 'done') throw new ConversionFailure('internal_error', 'The converter could not finish the pdf.');
+}
+
+function knowsItsSize({ format, density, fromCamera }: Picture): boolean {
+  return format === 'svg' || (density !== undefined && !fromCamera && !SCREEN_DPIS.includes(Math.round(density.x)));
 }
 
 function forPrint(task: Task, { output, density = DEFAULT_DENSITY }: Layout, settings: Settings): Settings {
@@ -59,9 +77,12 @@ function forPrint(task: Task, { output, density = DEFAULT_DENSITY }: Layout, set
   return resizes(settings) || zoom <= 1 ? settings : { ...settings, ...scale(output, zoom), fit: 'fill' };
 }
 
-function pageSize({ output, density = DEFAULT_DENSITY }: Layout): Size {
+function pageSize({ output, density = DEFAULT_DENSITY }: Layout, isStated: boolean): Size {
   const [width, height] = [(72 * output.width) / density.x, (72 * output.height) / density.y];
-  const zoom = Math.min(Math.max(1, SHORTEST_SIDE / Math.min(width, height)), LONGEST_SIDE / Math.max(width, height));
+  const [short, long] = [Math.min(width, height), Math.max(width, height)];
+  const fitsPaper = short <= LETTER_WIDTH && long <= Math.ceil(A4.long);
+  const wanted = isStated || fitsPaper ? 1 : Math.min(A4.short / short, A4.long / long);
+  const zoom = Math.min(Math.max(wanted, SHORTEST_SIDE / short), LONGEST_SIDE / long);
   return { width: width * zoom, height: height * zoom };
 }
 

@@ -9,7 +9,7 @@ import { admitOutput } from '../limits.ts';
 import type { Picture, Stills } from '../picture.ts';
 import { render } from '../render.ts';
 import type { Settings } from '../settings.ts';
-import { asAvif, asGif, asJpeg, asPng, asWebp } from './encoders.ts';
+import { asAvif, asGif, asJpeg, asPalettePng, asPng, asWebp } from './encoders.ts';
 import { untouchedJpeg } from './untouched-jpeg.ts';
 
 export async function write(task: Task, { pages: [picture] }: Stills, settings: Settings): Promise<void> {
@@ -21,8 +21,10 @@ async function encode(picture: Picture, settings: Settings): Promise<Buffer> {
   const rendering = render(picture, settings);
   const { image, density, deep } = rendering;
   switch (settings.target) {
-    case 'png':
-      return writeChunks(withPngDensity(readChunks(bytesOf(await asPng(rendering).toBuffer())), density));
+    case 'png': {
+      const png = settings.palette ? asPalettePng(image, settings) : asPng(rendering);
+      return writeChunks(withPngDensity(readChunks(bytesOf(await png.toBuffer())), density));
+    }
     case 'jpg': {
       const untouched = picture.orientation === 1 ? await untouchedJpeg(picture, settings) : undefined;
       return untouched ?? writeSegments(readSegments(await asJpeg(image, settings).toBuffer()), density);
