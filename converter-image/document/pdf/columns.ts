@@ -20,6 +20,7 @@ const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/gu;
 /** The least that a column of prose has: letters in a line, and such lines. */
 const [MIN_WIDTH, MIN_LINES] = [20, 3];
+const LONG_RUN = 12;
 /** Larger pages are plans and charts, on which the search would take long. */
 const MAX_PLACES = 200_000;
 
@@ -44,7 +45,9 @@ function unfold(rows: Row[], band = findBand(rows)): Row[] {
 
 /** The tallest stretch of rows that a gutter divides into prose. */
 function findBand(rows: Row[]): Band | undefined {
-  const starts = rows.flatMap((row) => row.flatMap((place, at) => (place !== ' ' && isGap(row, at) ? [at] : [])));
+  const starts = rows.flatMap((row) =>
+    row.flatMap((place, at) => (place !== ' ' && isGap(row, at) && isLong(cellOf(row.slice(at))) ? [at] : [])),
+  );
   return [...new Set(starts)]
     .filter((gutter) => gutter > MIN_WIDTH / 2)
     .flatMap((gutter) => bandsAlong(rows, gutter))
@@ -72,7 +75,10 @@ function bandsAlong(rows: Row[], gutter: number): Band[] {
 
 function isColumns(rows: Row[], gutter: number): boolean {
   const [left, right] = sidesOf(rows, gutter);
-  if (!isProse(left) || !isProse(right)) return false;
+  const [fewer = 0, more = 0] = [left, right].map(linesOfProse).sort((a, b) => a - b);
+  // Beside a long run of prose, the other column may be mostly figures, code or references.
+  const isPeer = more >= LONG_RUN && [left, right].every((side) => side.map(cellOf).filter(isLong).length >= MIN_LINES);
+  if (fewer < MIN_LINES && !(isPeer && isNearMiddle(rows, gutter))) return false;
   // In a table of long cells, or a text beside its translation, the paragraphs of both sides begin together.
   const [lefts = [], rights = []] = [left, right].map((side) =>
     runsOf(side, (row) => !isBlank(row)).map(([start]) => start),
@@ -81,12 +87,21 @@ function isColumns(rows: Row[], gutter: number): boolean {
   return together < 3 || together < 0.8 * Math.max(lefts.length, rights.length);
 }
 
-/** Lines of prose are long, and many begin in the middle of a sentence. */
-function isProse(side: Row[]): boolean {
+/** The terms of a glossary stand beside prose too, but in a narrow column. */
+function isNearMiddle(rows: Row[], gutter: number): boolean {
+  const widths = rows
+    .map(({ length }) => length)
+    .filter((width) => width > gutter)
+    .sort((a, b) => a - b);
+  return Math.abs(gutter / (widths[Math.floor(0.8 * widths.length)] ?? 0) - 0.5) < 0.12;
+}
+
+/** Lines of prose are long, and many begin in the middle of a sentence. A side of another kind has none. */
+function linesOfProse(side: Row[]): number {
   const lines = side.map(cellOf).filter((line) => line !== '');
   const long = lines.filter(isLong);
   const continuing = long.filter((line) => /^\P{L}{0,2}[\p{Ll}\p{Lo}]/u.test(line));
-  return long.length >= MIN_LINES && long.length >= lines.length / 2 && continuing.length >= long.length / 3;
+  return long.length >= lines.length / 2 && continuing.length >= long.length / 3 ? long.length : 0;
 }
 
 /** Paths, addresses and numbers can be long too, but are not words. */

@@ -196,3 +196,14 @@ t.test('a table of long cells keeps its rows', async (t) => {
   for (const page of [beside(cells('task'), cells('remark')), beside(short('task'), short('remark'))])
     t.equal(inReadingOrder(page), page);
 });
+
+t.test('prose is read apart from a listing beside it, and stays beside the terms of a glossary', async (t) => {
+  const text = [...prose('first'), ...prose('second'), ...prose('third')];
+  const listing = text.map((_, line) => (line < 3 ? `Figure 1 Shows The Loop, Part ${line}` : `x = ${line};`));
+  t.equal(inReadingOrder(beside(text, listing)), `${[...text, '', ...listing].join('\n')}\n\f`);
+  const glossary = beside(
+    text.map((_, line) => (line % 4 ? '' : `Term ${line}`)),
+    text,
+  );
+  t.equal(inReadingOrder(glossary), glossary);
+});
