@@ -89,3 +89,26 @@ t.test('a TSV without quoting keeps its quotes and commas', async (t) => {
 t.test('a quote that is never closed is reported with its row', async (t) => {
   await t.rejects(rowsOf('a,b\n1,"open\n2,3\n'), { code: 'invalid_input', message: /row 2/ });
 });
+
+t.test('a quote that opens a cell and an inch mark further down do not join their rows', async (t) => {
+  const rows = [
+    ['Part', 'Size', 'Count'],
+    ['"Best nail', 'long', '4'],
+    ['Screw', '2"', '9'],
+  ];
+  for (const separator of ['\t', ',', ';']) {
+    t.strictSame(await rowsOf(rows.map((row) => row.join(separator)).join('\n'), separator), rows);
+  }
+  t.strictSame(await rowsOf('a\tb\n"two\nlines"\t"x"', '\t'), [
+    ['a', 'b'],
+    ['two\nlines', 'x'],
+  ]);
+});
+
+t.test('the separator is in doubt only where another would make a table too', async (t) => {
+  for (const text of ['1,5;2,5\n3,5;4,5', 'a;b,c\nd;e,f']) t.ok(readTable(text, ',').isUnsure, text);
+  for (const text of ['a;b\n1,5;2,5', 'a,b\n1,x;y', 'Title\n\na;b;c\n1,5;2,5;3\n4,5;5,5;6', 'one\ntwo', 'a,"b;c"']) {
+    t.notOk(readTable(text, ',').isUnsure, text);
+  }
+  t.notOk(readTable('a;b,c', ',', ';').isUnsure);
+});

@@ -1,6 +1,7 @@
 /** Reads and writes delimited text. A cell is text, exactly as it was typed. */
 import { Readable } from 'node:stream';
 import { CsvError, parse } from 'csv-parse';
+import Papa from 'papaparse';
 import { SEPARATORS } from '../../core/catalog/document.ts';
 import { ConversionFailure } from '../engine.ts';
 
@@ -12,8 +13,13 @@ const SEPARATOR_LINE = /^"?sep=([,;:|\t ])"?\n/i;
 /** Stands for a quoted cell. Text that was read holds no control characters. */
 const QUOTED = '\0';
 
-export interface Table {
+interface Choice {
   separator: string;
+  /** Another separator would make a table of it too. */
+  isUnsure?: boolean;
+}
+
+export interface Table extends Choice {
   /** Parses afresh at each call, so that the cells are never all in memory. */
   rows(): AsyncIterable<string[]>;
 }
@@ -22,36 +28,57 @@ export interface Table {
 export function readTable(text: string, usual: string, chosen?: string): Table {
   const [line = '', named] = SEPARATOR_LINE.exec(text) ?? [];
   const body = text.slice(line.length);
-  const separator = chosen ?? named ?? sniffSeparator(body, usual);
-  // Databases write TSV without quoting, so a cell may simply begin with a quote.
-  const quoted = separator !== '\t' || !/(^|[\t\n])"/.test(withoutQuotedCells(body, separator));
-  return { separator, rows: () => parseRows(body, separator, quoted) };
+  const given = chosen ?? named;
+  const choice = given ? { separator: given } : guessSeparator(body.slice(0, SAMPLE_LENGTH), usual);
+  const quoted = usesQuotes(body, choice.separator);
+  return { ...choice, rows: () => parseRows(body, choice.separator, quoted) };
 }
 
-/** The separator that cuts the most lines into the same number of cells. Titles and empty lines have no vote. */
-export function sniffSeparator(text: string, usual: string): string {
-  const sample = text.slice(0, SAMPLE_LENGTH);
+function guessSeparator(sample: string, usual: string): Choice {
   // A TSV without tabs is one column if its commas are those of sentences.
-  if (usual === SEPARATORS.tab && /\t|, /.test(sample)) return usual;
-  const scores = CANDIDATES.map((separator) => agreement(sample, separator, separator === usual));
-  const best = Math.max(...scores);
-  return best > 0 ? (CANDIDATES[scores.indexOf(best)] ?? usual) : usual;
+  if (usual === SEPARATORS.tab && /\t|, /.test(sample)) return { separator: usual };
+  const lines = linesOf(withoutQuotedCells(sample, CANDIDATES.join('')));
+  if (sample.length === SAMPLE_LENGTH && lines.length > 1) lines.pop();
+  const [even, rival] = CANDIDATES.filter((separator) => cutsEvenly(lines, separator));
+  if (even) return { separator: even, isUnsure: rival !== undefined };
+  // Papa Parse looks at ten lines, and titles at the top or notes at the end would mislead it.
+  const middle = lines.slice(Math.floor(lines.length / 3)).filter((line) => /[\t;,|]/.test(line));
+  const { meta, errors } = Papa.parse(middle.join('\n'), {
+    delimitersToGuess: CANDIDATES,
+    preview: 1,
+    quoteChar: '\r',
+  });
+  const share = (separator: string): number => lines.filter((line) => line.includes(separator)).length / lines.length;
+  const isFound = errors.length === 0 && (share(meta.delimiter) >= 0.5 || middle.length > 2);
+  const separator = isFound ? meta.delimiter : usual;
+  return {
+    separator,
+    isUnsure: CANDIDATES.some((other) => other !== separator && share(other) >= Math.max(0.5, share(separator))),
+  };
 }
 
-function agreement(sample: string, separator: string, isUsual: boolean): number {
-  const lines = withoutQuotedCells(sample, separator)
-    .split('\n')
-    .filter((line) => line.trim() !== '');
-  const rows = lines.map((line) => line.split(separator));
-  // A quote left at the edge of a cell means that this separator cut through a quoted one.
-  const cut = rows.filter((cells) => cells.length > 1 && !cells.some((cell) => cell.startsWith('"')));
-  if (!isUsual && cut.length < Math.min(lines.length / 2, 2 + lines.length / 10)) return 0;
-  const alike = Map.groupBy(cut, (cells) => cells.length).values();
-  return (cut.length + Math.max(0, ...alike.map((group) => group.length))) / Math.max(1, lines.length);
+/** Databases export without quoting, so a cell may simply begin with a quote, and an inch mark may seem to close it. */
+function usesQuotes(text: string, separator: string): boolean {
+  if (!text.includes('"')) return true;
+  const rest = withoutQuotedCells(text, separator);
+  if (separator === SEPARATORS.tab && /(^|[\t\n])"/.test(rest)) return false;
+  const lines = linesOf(text);
+  if (!cutsEvenly(lines, separator)) return true;
+  const rows = linesOf(rest);
+  return rows.length === lines.length || (separator !== SEPARATORS.tab && cutsEvenly(rows, separator));
 }
 
-function withoutQuotedCells(text: string, separator: string): string {
-  const edge = `[${separator}\n]`;
+function linesOf(text: string): string[] {
+  return text.split('\n').filter((line) => line !== '');
+}
+
+function cutsEvenly(lines: string[], separator: string): boolean {
+  const width = lines[0]?.split(separator).length ?? 0;
+  return width > 1 && lines.every((line) => line.split(separator).length === width);
+}
+
+function withoutQuotedCells(text: string, separators: string): string {
+  const edge = `[${separators}\n]`;
   return text.replaceAll(new RegExp(`(?<=^|${edge} ?)"[^"]*(?:""[^"]*)*"(?=${edge}|$)`, 'g'), QUOTED);
 }
 

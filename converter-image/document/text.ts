@@ -1,29 +1,34 @@
 /** Turns a user's bytes into letters. Every text, Markdown, HTML and CSV input comes through here. */
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
-import { analyse } from 'chardet';
 import iconv from 'iconv-lite';
+import { detectAll } from 'jschardet';
 import { ConversionFailure, type Task } from '../engine.ts';
 import { damaged, textless } from './failures.ts';
 
 const MAX_TEXT_BYTES = 250e6;
 const SAMPLE_LENGTH = 65_536;
-const MARKS = [
-  ['efbbbf', 'utf-8'],
-  ['fffe0000', 'utf-32le'],
-  ['0000feff', 'utf-32be'],
-  ['fffe', 'utf-16le'],
-  ['feff', 'utf-16be'],
-] as const;
-
-/** Code pages of languages written in Latin letters. The first wins a tie. */
-const LATIN_PAGES = ['windows-1252', 'windows-1250', 'iso-8859-2', 'macintosh', 'cp850'];
-const LATIN_OR_UNICODE = /^UTF|8859-[129]$|125[0247]$|ASCII/;
-/** What a wrong code page makes of accents: signs inside words, capitals after small letters, unassigned bytes. */
-const GARBLE =
-  /\p{L}[^\p{L}\p{ASCII}’‘´–—…·°ºª²®\xa0\xad]\p{L}|\p{Ll}[^\P{Lu}A-Z]|\p{L}[¹£¥¿‚„ƒˆ‡‰]|[\x80-\x9f\ufffd]/gu;
+const WESTERN = 'windows-1252';
+const CANDIDATES = [
+  ['utf-8', 'utf-8-sig', 'utf-16', 'utf-16le', 'utf-16be', 'utf-32'],
+  [1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257].map((page) => `windows-${page}`),
+  ['iso-8859-2', 'koi8-r', 'cp850', 'cp866', 'cp874', 'macroman', 'cp932', 'euc-jp', 'cp949', 'gb18030', 'big5'],
+].flat();
+/** A few Western words score low in every encoding, so another must lead by this margin, or by this factor. */
+const LEAD = { margin: 0.08, factor: 15 };
+/** A reading that scores this share of the chosen one's score is a reason for doubt. */
+const CLOSE = 0.8;
+/** Below this score, only Windows-1252 is likely enough to need no warning. */
+const CONVINCING = 0.1;
+/** These score nearly as Windows' pages do on the same text, and are so rare that only a better score raises doubt. */
+const RARE = new Set(['macintosh', 'cp850', 'iso-8859-2']);
 /** A terminal's colour codes, and control characters but for tab, line ends and form feed. XML cannot hold them. */
 const UNPRINTABLE = /[^\P{Cc}\t\n\f\r]\[[\d;]*m|[^\P{Cc}\t\n\f\r]|[\ufffe\uffff]/gu;
+
+interface Choice {
+  encoding: string;
+  isUnsure?: boolean;
+}
 
 /** The input's text, with `\n` for every line end. `declared` finds an encoding that the file names itself. */
 export async function readText(task: Task, declared?: (head: string) => string | undefined): Promise<string> {
@@ -33,74 +38,73 @@ export async function readText(task: Task, declared?: (head: string) => string |
   const bytes = await readFile(task.input);
   const chosen = task.params.input_encoding?.toString();
   const hint = declared?.(bytes.toString('latin1', 0, SAMPLE_LENGTH));
-  const decoded = chosen ? decodeAs(bytes, chosen) : decodeText(bytes, hint);
+  const { encoding, isUnsure }: Choice = chosen ? { encoding: chosen } : chooseEncoding(bytes, hint);
+  const decoded = decodeAs(bytes, encoding);
   if (isBinary(decoded)) throw damaged(task);
+  if (isUnsure || (decoded.includes('\ufffd') && !isUtf8(bytes))) {
+    const advice = "If letters look wrong, set input_encoding to the file's encoding.";
+    task.warn('encoding_guessed', `The text was read as ${encoding}, but may be in another encoding. ${advice}`);
+  }
   const text = decoded.replaceAll(/\r\r\n|\r\n|[\r\v\x85]/g, '\n').replaceAll(UNPRINTABLE, '');
   if (!/\S/.test(text)) throw textless();
   return text;
 }
 
-/** A mark or valid UTF-8 outranks the `declared` encoding: editors change the bytes and leave the label. */
 export function decodeText(bytes: Buffer, declared?: string): string {
-  const start = bytes.toString('hex', 0, 4);
-  const wide = MARKS.find(([mark]) => start.startsWith(mark))?.[1] ?? unmarkedUtf16(bytes);
-  if (wide && wide !== 'utf-8') return decodeAs(bytes, wide);
-  if (declared?.toLowerCase() === 'iso-2022-jp') return new TextDecoder(declared).decode(bytes);
-  if (isUtf8(bytes)) return decodeAs(bytes, 'utf-8');
-  if (wide || isMostlyUtf8(bytes)) return decodeMixed(bytes);
-  const usable = declared && iconv.encodingExists(declared) && !/utf|unicode/i.test(declared);
-  return decodeAs(bytes, usable ? declared : guessCodePage(bytes));
+  return decodeAs(bytes, chooseEncoding(bytes, declared).encoding);
+}
+
+/** Unicode outranks the `declared` encoding: editors change the bytes and leave the label. */
+function chooseEncoding(bytes: Buffer, declared = ''): Choice {
+  if (declared.toLowerCase() === 'iso-2022-jp') return { encoding: 'iso-2022-jp' };
+  if (isUtf8(bytes) && !mayBeWide(bytes)) return { encoding: 'utf-8' };
+  const guess = guessEncoding(bytes);
+  const isUsable = iconv.encodingExists(declared) && !/utf|unicode/i.test(declared + guess.encoding);
+  return isUsable ? { encoding: declared } : guess;
+}
+
+function guessEncoding(bytes: Buffer): Choice {
+  const sample = sampleOf(bytes);
+  // One stray byte rules UTF-8 out for the detector, and would cost every other accent of the file.
+  const asUtf8 = sample.toString();
+  const isMostlyUtf8 = count(asUtf8, /[^\p{ASCII}\ufffd]/gu) > count(asUtf8, /\ufffd/g);
+  if (isMostlyUtf8 && !mayBeWide(bytes)) return { encoding: 'utf-8' };
+  const readings = detectAll(sample, { detectEncodings: CANDIDATES, minimumThreshold: 0 }).flatMap((result) => {
+    const encoding = result.encoding?.toLowerCase().replace('-sig', '').replace('macroman', 'macintosh');
+    return encoding ? [{ encoding, score: result.confidence, text: decodeAs(sample, encoding) }] : [];
+  });
+  const [best] = readings;
+  if (!best) return { encoding: isUtf8(bytes) ? 'utf-8' : WESTERN, isUnsure: !isUtf8(bytes) };
+  const westernText = decodeAs(sample, WESTERN);
+  const western = readings.find(({ text }) => text === westernText);
+  const leads = !western || best.score > Math.min(western.score + LEAD.margin, western.score * LEAD.factor);
+  const chosen = leads ? best : { ...western, encoding: WESTERN };
+  const hasRival = readings.some(
+    ({ encoding, text, score }) => text !== chosen.text && score > chosen.score * (RARE.has(encoding) ? 1 : CLOSE),
+  );
+  return {
+    encoding: chosen.encoding,
+    isUnsure: hasRival || (chosen.text !== westernText && chosen.score < CONVINCING),
+  };
+}
+
+/** Lines in ASCII read the same in every code page, and would drown the few that differ. */
+function sampleOf(bytes: Buffer): Buffer {
+  if (mayBeWide(bytes)) return bytes.subarray(0, SAMPLE_LENGTH);
+  const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - 100);
+  const lines = bytes.toString('latin1', start, start + 16 * SAMPLE_LENGTH).split(/[\0\n\r]/);
+  return Buffer.from(lines.filter((line) => /\P{ASCII}/u.test(line)).join('\n'), 'latin1');
+}
+
+/** UTF-16 has zeros among its letters. Those at a file's end are padding. */
+function mayBeWide(bytes: Buffer): boolean {
+  return /\0[^\0]|^\xff\xfe|^\xfe\xff/.test(bytes.toString('latin1', 0, SAMPLE_LENGTH));
 }
 
 /** Files labelled Latin-1 or ASCII hold Windows' quotes and euro signs, as browsers know. */
 function decodeAs(bytes: Buffer, encoding: string): string {
-  return iconv.decode(bytes, /^(iso-?8859-1|latin-?1|(us-)?ascii)$/i.test(encoding) ? 'windows-1252' : encoding);
-}
-
-/** Spaces, digits and line ends have a zero byte in UTF-16, always on the same side. */
-function unmarkedUtf16(bytes: Buffer): string | undefined {
-  const sample = bytes.subarray(0, SAMPLE_LENGTH);
-  const zerosAt = (side: number): number => sample.filter((byte, index) => byte === 0 && index % 2 === side).length;
-  if (!sample.includes(0) || bytes.length % 2 === 1) return undefined;
-  const [even, odd] = [zerosAt(0), zerosAt(1)];
-  const lopsided = Math.max(even, odd) > 3 * Math.min(even, odd);
-  const wide = Math.max(even, odd) > sample.length / (isUtf8(bytes) ? 20 : 200);
-  if (!lopsided || !wide) return undefined;
-  return odd > even ? 'utf-16le' : 'utf-16be';
-}
-
-function isMostlyUtf8(bytes: Buffer): boolean {
-  const lines = linesBeyondAscii(bytes);
-  return lines.filter((line) => isUtf8(Buffer.from(line, 'latin1'))).length >= lines.length / 2;
-}
-
-/** UTF-8 to which an older program added a line. */
-function decodeMixed(bytes: Buffer): string {
-  return bytes.toString('latin1').replaceAll(/[^\r\n]+/g, (line) => {
-    const raw = Buffer.from(line, 'latin1');
-    return decodeAs(raw, isUtf8(raw) ? 'utf-8' : 'windows-1252');
-  });
-}
-
-function linesBeyondAscii(bytes: Buffer): string[] {
-  const first = bytes.findIndex((byte) => byte > 0x7f);
-  const lines = bytes.toString('latin1', Math.max(0, first - 100), first + 16 * SAMPLE_LENGTH).split(/[\r\n]/);
-  return lines.filter((line) => /\P{ASCII}/u.test(line));
-}
-
-/** chardet knows other scripts well, but takes a short Western text for almost anything. */
-function guessCodePage(bytes: Buffer): string {
-  const raw = linesBeyondAscii(bytes).join('\n').slice(0, SAMPLE_LENGTH);
-  const sample = Buffer.from(raw, 'latin1');
-  const foreignWords = raw.match(/(\P{ASCII})(?!\1)\P{ASCII}{2,}/gu) ?? [];
-  if (foreignWords.join('').length > count(raw, /\P{ASCII}/gu) / 2) {
-    const script = analyse(sample).find(({ name }) => iconv.encodingExists(name) && !LATIN_OR_UNICODE.test(name));
-    if (script) return script.name;
-  }
-  const garble = LATIN_PAGES.map((page) => new Set(decodeAs(sample, page).match(GARBLE)).size);
-  // One oddity, like `Acme™s`, is no reason to doubt the commonest page.
-  if (garble[0] === 1 && !decodeAs(sample, 'windows-1252').includes('\ufffd')) return 'windows-1252';
-  return LATIN_PAGES[garble.indexOf(Math.min(...garble))] ?? 'windows-1252';
+  if (encoding === 'iso-2022-jp') return new TextDecoder(encoding).decode(bytes);
+  return iconv.decode(bytes, /^(iso-?8859-1|latin-?1|(us-)?ascii)$/i.test(encoding) ? WESTERN : encoding);
 }
 
 /** A log may hold a few escape codes, and a file may be padded with zeros. */

@@ -20,6 +20,11 @@ export function fromSheets(route: Route): Promise<string> {
 async function fromDelimited({ office, task, target }: Route): Promise<string> {
   const chosen = Object.entries(SEPARATORS).find(([name]) => name === task.params.input_separator)?.[1];
   const table = readTable(await readText(task), task.source === 'tsv' ? SEPARATORS.tab : SEPARATORS.comma, chosen);
+  if (table.isUnsure) {
+    const [name] = Object.entries(SEPARATORS).find(([, separator]) => separator === table.separator) ?? [];
+    const advice = 'If the columns look wrong, set input_separator.';
+    task.warn('encoding_guessed', `The cells were split at each ${name}, but another separator fits too. ${advice}`);
+  }
   task.progress(0);
   if (target === 'csv') return write(task, 'csv', toCsv(table));
   if (target === 'html') return write(task, 'html', toWebPage(table));
