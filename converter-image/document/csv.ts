@@ -103,7 +103,7 @@ function* chunksOf(bytes: Buffer): Generator<Buffer> {
   for (let start = 0; start < bytes.length; start += SAMPLE_LENGTH) yield bytes.subarray(start, start + SAMPLE_LENGTH);
 }
 
-export async function* toCsv(table: Table): AsyncGenerator<string> {
+export async function* toCsv(table: { rows(): AsyncIterable<string[]> | Iterable<string[]> }): AsyncGenerator<string> {
   const quote = (cell: string): string => (/[",\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
   for await (const row of table.rows()) yield `${row.map(quote).join()}\n`;
 }

@@ -15,7 +15,8 @@ const save = await useAuthor(t);
 function make(source) {
   if (source === 'pdf') return pdfOf(1);
   if (source === 'epub') return epubOf(WORDS);
-  if (['txt', 'md', 'html', 'csv', 'tsv'].includes(source)) return Buffer.from(`${WORDS}\n`);
+  if (source === 'html') return Buffer.from(`<table><tr><td>${WORDS}</td></tr></table>`);
+  if (['txt', 'md', 'csv', 'tsv'].includes(source)) return Buffer.from(`${WORDS}\n`);
   if (['xlsx', 'xls', 'ods'].includes(source)) return save(source, sheetXml('First', [[WORDS]]));
   return save(source, ['pptx', 'ppt', 'odp'].includes(source) ? slideXml(WORDS) : `<text:p>${WORDS}</text:p>`);
 }

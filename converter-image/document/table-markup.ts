@@ -1,5 +1,5 @@
 /**
- * Writes a delimited file's cells as a flat OpenDocument spreadsheet, or as a web page. LibreOffice's own CSV
+ * Writes cells that are plain text as a flat OpenDocument spreadsheet, or as a web page. LibreOffice's own CSV
  * import would drop the zeros of `00123`, round long numbers and take `1-2` for a date.
  */
 import { ConversionFailure } from '../engine.ts';
@@ -23,20 +23,42 @@ const NAMESPACES = Object.entries({
   fo: 'xsl-fo-compatible',
 }).map(([prefix, name]) => `xmlns:${prefix}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`);
 
-export async function* toFlatSheet(table: Table): AsyncGenerator<string> {
-  const widths = await measureColumns(table);
-  yield `<?xml version="1.0" encoding="UTF-8"?>
-<office:document ${NAMESPACES.join(' ')} office:version="1.3"
-  office:mimetype="application/vnd.oasis.opendocument.spreadsheet">${styles(new Set(widths))}
-<office:body><office:spreadsheet><table:table table:name="Sheet1">`;
-  yield widths.map((width) => `<table:table-column table:style-name="width${width}"/>`).join('');
-  for await (const row of table.rows()) {
-    yield `<table:table-row>${row.map((cell) => sheetCell(cell, table.separator)).join('')}</table:table-row>`;
-  }
-  yield '</table:table></office:spreadsheet></office:body></office:document>';
+export interface Sheet {
+  name: string;
+  rows(): AsyncIterable<string[]> | Iterable<string[]>;
+  /** That of the file which the cells come from. */
+  separator?: string;
+  /** Cells that reach over others, by `row,column`. */
+  spans?: Map<string, { rows: number; columns: number }>;
 }
 
-async function measureColumns(table: Table): Promise<number[]> {
+export async function* toFlatSheets(sheets: Sheet[]): AsyncGenerator<string> {
+  const widths = await Promise.all(sheets.map(measureColumns));
+  yield `<?xml version="1.0" encoding="UTF-8"?>
+<office:document ${NAMESPACES.join(' ')} office:version="1.3"
+  office:mimetype="application/vnd.oasis.opendocument.spreadsheet">${styles(new Set(widths.flat()))}
+<office:body><office:spreadsheet>`;
+  for (const [index, sheet] of sheets.entries()) yield* flatTable(sheet, widths[index] ?? []);
+  yield '</office:spreadsheet></office:body></office:document>';
+}
+
+async function* flatTable(sheet: Sheet, widths: number[]): AsyncGenerator<string> {
+  yield `<table:table table:name="${escapeMarkup(sheet.name).replaceAll('"', '&quot;')}">`;
+  yield widths.map((width) => `<table:table-column table:style-name="width${width}"/>`).join('');
+  let index = 0;
+  for await (const row of sheet.rows()) {
+    const cells = row.map((cell, column) => {
+      const span = sheet.spans?.get(`${index},${column}`);
+      const reach = span && ` table:number-rows-spanned="${span.rows}" table:number-columns-spanned="${span.columns}"`;
+      return `<table:table-cell${reach ?? ''}${cellContent(cell, sheet.separator)}`;
+    });
+    yield `<table:table-row>${cells.join('')}</table:table-row>`;
+    index++;
+  }
+  yield '</table:table>';
+}
+
+async function measureColumns(table: Sheet): Promise<number[]> {
   const widths: number[] = [];
   let rows = 0;
   for await (const row of table.rows()) {
@@ -86,17 +108,17 @@ function styles(widths: Set<number>): string {
 <style:header style:display="false"/><style:footer style:display="false"/></style:master-page></office:master-styles>`;
 }
 
-/** A cell is a number only if the sheet will show it as it was typed. */
-function sheetCell(cell: string, separator: string): string {
-  if (cell === '') return '<table:table-cell/>';
+/** What follows the name in a cell's tag. It is a number only if the sheet will show it as it was typed. */
+function cellContent(cell: string, separator?: string): string {
+  if (cell === '') return '/>';
   const number = NUMBER.exec(cell);
   if (number && cell.replaceAll(/\D/g, '').length <= MAX.digits && !(separator === ';' && MAYBE_GROUPED.test(cell))) {
     const style = `decimals${number.groups?.decimals?.length ?? 0}`;
-    return `<table:table-cell table:style-name="${style}" office:value-type="float" office:value="${cell}"/>`;
+    return ` table:style-name="${style}" office:value-type="float" office:value="${cell}"/>`;
   }
   const style = widthOf(cell) > WIDTH.most || cell.includes('\n') ? ' table:style-name="wrapped"' : '';
   const paragraphs = escapeMarkup(cell).replaceAll('\n', '</text:p><text:p>');
-  return `<table:table-cell${style} office:value-type="string"><text:p>${paragraphs}</text:p></table:table-cell>`;
+  return `${style} office:value-type="string"><text:p>${paragraphs}</text:p></table:table-cell>`;
 }
 
 export async function* toWebPage(table: Table): AsyncGenerator<string> {

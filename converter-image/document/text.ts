@@ -20,8 +20,8 @@ const LEAD = { margin: 0.08, factor: 15 };
 const CLOSE = 0.8;
 /** Below this score, only Windows-1252 is likely enough to need no warning. */
 const CONVINCING = 0.1;
-/** These score nearly as Windows' pages do on the same text, and are so rare that only a better score raises doubt. */
-const RARE = new Set(['macintosh', 'cp850', 'iso-8859-2']);
+/** Rare pages must score better to raise doubt. Turkish differs only in letters that Western text hardly has. */
+const CLOSE_BY_PAGE: Record<string, number> = { macintosh: 1, cp850: 1, 'iso-8859-2': 1, 'windows-1254': 0.5 };
 /** A terminal's colour codes, and control characters but for tab, line ends and form feed. XML cannot hold them. */
 const UNPRINTABLE = /[^\P{Cc}\t\n\f\r]\[[\d;]*m|[^\P{Cc}\t\n\f\r]|[\ufffe\uffff]/gu;
 
@@ -80,7 +80,7 @@ function guessEncoding(bytes: Buffer): Choice {
   const leads = !western || best.score > Math.min(western.score + LEAD.margin, western.score * LEAD.factor);
   const chosen = leads ? best : { ...western, encoding: WESTERN };
   const hasRival = readings.some(
-    ({ encoding, text, score }) => text !== chosen.text && score > chosen.score * (RARE.has(encoding) ? 1 : CLOSE),
+    ({ encoding, text, score }) => text !== chosen.text && score > chosen.score * (CLOSE_BY_PAGE[encoding] ?? CLOSE),
   );
   return {
     encoding: chosen.encoding,

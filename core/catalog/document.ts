@@ -16,6 +16,7 @@ const PROTECTABLE: FormatName[] = ['pdf', 'docx', 'doc', 'odt', 'pptx', 'odp', .
 
 const FAMILIES: [sources: FormatName[], targets: FormatName[]][] = [
   [PROSE, ['pdf', 'docx', 'odt', 'rtf', 'txt', 'md', 'html', 'epub', 'zip']],
+  [['html'], ['csv', 'xlsx', 'ods']],
   [WORKBOOKS.concat(DELIMITED), ['pdf', 'xlsx', 'ods', 'csv', 'html', 'zip']],
   [SLIDES, ['pdf', 'pptx', 'odp', 'zip']],
   [['pdf'], ['pdf', 'txt', 'png', 'jpg', 'zip']],
@@ -108,7 +109,7 @@ const SHEET: Option = {
   type: 'string',
   label: 'Sheet',
   group: 'Spreadsheet',
-  help: 'One sheet, by name or by number from 1. If absent, csv takes the first visible sheet and other targets all.',
+  help: 'One sheet, or one table of a web page, by name or by number from 1. If absent, csv takes the first visible sheet and other targets all.',
   expects: "a sheet's name, or its number counted from 1",
   accepts: (value: string): boolean => /^\P{Cc}{1,255}$/u.test(value) && value.isWellFormed(),
 };
@@ -170,7 +171,7 @@ function optionsOf(source: FormatName, target: FormatName): Option[] {
     [IMAGE_FORMAT, target === 'zip'],
     [JPEG_QUALITY, target === 'zip'],
     [GRAYSCALE, target === 'zip'],
-    [SHEET, WORKBOOKS.includes(source) && !WORKBOOKS.includes(target)],
+    [SHEET, WORKBOOKS.includes(source) ? !WORKBOOKS.includes(target) : source === 'html' && target === 'csv'],
     [LANDSCAPE, printedSheet],
     [FIT_TO_WIDTH, printedSheet],
     [INPUT_ENCODING, PLAIN.includes(source)],

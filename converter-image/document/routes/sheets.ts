@@ -1,19 +1,29 @@
-/** From workbooks and delimited text. */
+/** From workbooks, delimited text and the tables of a web page. */
 import { readFile } from 'node:fs/promises';
 import { SEPARATORS } from '../../../core/catalog/document.ts';
+import { ConversionFailure, type Task } from '../../engine.ts';
+import { listed } from '../../findings.ts';
 import { readTable, toCsv } from '../csv.ts';
-import { embedPictures } from '../html/index.ts';
-import { type OfficeFormat, saveAs } from '../office-formats.ts';
-import { rewriteInput } from '../rewrites/index.ts';
-import { toFlatSheet, toWebPage } from '../table-markup.ts';
+import { embedPictures, readPage } from '../html/index.ts';
+import { saveAs } from '../office-formats.ts';
+import { rewriteWorkbook } from '../rewrites/workbooks/open.ts';
+import { type Sheet, toFlatSheets, toWebPage } from '../table-markup.ts';
 import { readText } from '../text.ts';
+import { readWebTables } from '../web-tables.ts';
 import { type Route, write } from './route.ts';
 
-export function isSheetWork({ task }: Route): boolean {
+/** LibreOffice writes a cell's note into the page, whatever the sheet says. */
+const NOTE = /<a class="comment-indicator"><\/a>\s*|<comment>.*?<\/comment>/gs;
+/** It resolves a relative link against its own directory. */
+const WORKER_DIRECTORY = /(?<=href=")file:\/\/\/[^"]*\/office-\w{6}\/(desk\/)?/g;
+
+export function isSheetWork({ task, target }: Route): boolean {
+  if (task.source === 'html') return ['csv', 'xlsx', 'ods'].includes(target);
   return ['xlsx', 'xls', 'ods', 'csv', 'tsv'].includes(task.source);
 }
 
 export function fromSheets(route: Route): Promise<string> {
+  if (route.task.source === 'html') return fromWebTables(route);
   return ['csv', 'tsv'].includes(route.task.source) ? fromDelimited(route) : fromWorkbook(route);
 }
 
@@ -28,13 +38,41 @@ async function fromDelimited({ office, task, target }: Route): Promise<string> {
   task.progress(0);
   if (target === 'csv') return write(task, 'csv', toCsv(table));
   if (target === 'html') return write(task, 'html', toWebPage(table));
-  return saveAs(office, task, { path: await write(task, 'fods', toFlatSheet(table)), format: 'fods' }, target);
+  const path = await write(task, 'fods', toFlatSheets([{ ...table, name: 'Sheet1' }]));
+  return saveAs(office, task, { path, format: 'fods' }, target);
+}
+
+async function fromWebTables({ office, task, target }: Route): Promise<string> {
+  const tables = readWebTables(await readPage(task));
+  const [first] = tables;
+  if (!first) {
+    throw new ConversionFailure('invalid_input', 'The page has no table. For its text, convert it to txt or md.');
+  }
+  task.progress(0);
+  if (target === 'csv') return write(task, 'csv', toCsv(chooseTable(task, first, tables)));
+  const pictured = tables.filter(({ hasPictures }) => hasPictures).map(({ name }) => `"${name}"`);
+  if (pictured.length > 0) task.warn('content_omitted', `The pictures in ${listed(pictured)} are left out.`);
+  return saveAs(office, task, { path: await write(task, 'fods', toFlatSheets(tables)), format: 'fods' }, target);
+}
+
+function chooseTable(task: Task, first: Sheet, tables: Sheet[]): Sheet {
+  const wanted = task.params.sheet?.toString().toLowerCase();
+  const names = tables.map(({ name }) => `"${name}"`);
+  if (wanted === undefined) {
+    const message = `The csv holds ${names[0]}, and not ${listed(names.slice(1))}. Choose another with the option sheet.`;
+    if (tables.length > 1) task.warn('content_omitted', message);
+    return first;
+  }
+  const table = tables.find(({ name }) => name.toLowerCase() === wanted) ?? tables[Number(wanted) - 1];
+  if (table) return table;
+  throw new ConversionFailure('invalid_option', `sheet names no table of this page. It has ${listed(names)}.`);
 }
 
 async function fromWorkbook({ office, task, target }: Route): Promise<string> {
-  const file = { path: await rewriteInput(task), format: task.source as OfficeFormat };
+  const file = await rewriteWorkbook(task);
   task.progress(0);
   const path = await saveAs(office, task, file, target);
   if (target !== 'html') return path;
-  return write(task, 'html', embedPictures(await readFile(path, 'utf8'), task.directory, task.preserveMetadata));
+  const page = (await readFile(path, 'utf8')).replaceAll(NOTE, '').replaceAll(WORKER_DIRECTORY, '');
+  return write(task, 'html', embedPictures(page, task.directory, task.preserveMetadata));
 }

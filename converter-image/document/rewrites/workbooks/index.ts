@@ -1,3 +1,7 @@
 import type { Rewrite } from '../parts.ts';
+import { warnOfLostObjects } from './lost-objects.ts';
+import { keepStoredResults } from './stored-results.ts';
+import { drawTableStyles } from './table-styles.ts';
 
-export const WORKBOOK_REWRITES: Rewrite[] = [];
+/** Those of an xlsx. */
+export const WORKBOOK_REWRITES: Rewrite[] = [keepStoredResults, drawTableStyles, warnOfLostObjects];
