@@ -22,8 +22,11 @@ export interface Source {
 export interface Pass {
   /** Options for the task's input. */
   before?: string[];
-  /** A file that an earlier pass wrote. */
+  /** Files that earlier passes wrote. */
   secondInput?: string;
+  covers?: string[];
+  /** The output's frames a second. FFmpeg 7 reports the time of the track that lags most, even a subtitle's. */
+  rate?: number;
   /** Everything after the inputs, the output's name included. */
   after: string[];
   /** The stretch of the conversion's progress that this pass makes up. */
@@ -37,7 +40,6 @@ export interface Outcome {
   /** How much was written. */
   seconds: number;
   frames: number;
-  isEmpty: boolean;
   /** The demuxer or a decoder met data that it could not use. */
   metErrors: boolean;
 }
@@ -67,14 +69,15 @@ export async function ffmpeg(source: Source, pass: Pass): Promise<Outcome> {
     [...openingArgs(task), ...seekArgs(source), ...(pass.before ?? []), '-f', media.demuxer, '-i', task.input],
     // Without these, its times would be shifted so that it starts at zero.
     pass.secondInput ? ['-seek_timestamp', '1', '-ss', '0', '-i', pass.secondInput] : [],
+    (pass.covers ?? []).flatMap((path) => ['-i', path]),
     pass.after,
   ].flat();
   const { exitCode, stderr } = await run(task, 'ffmpeg', args, {
     onLine(line) {
       const [key, value] = line.split('=');
       if (key === 'frame') outcome.frames = Number(value);
-      if (key !== 'out_time_us' || !(Number(value) > 0)) return;
-      outcome.seconds = Number(value) / 1e6;
+      if (key !== 'out_time_us') return;
+      outcome.seconds = Math.max(outcome.seconds, Number(value) / 1e6 || 0, outcome.frames / (pass.rate ?? Infinity));
       if (length && to > from) task.progress(from + (to - from) * Math.min(1, outcome.seconds / length));
     },
     onErrorLine(line) {
@@ -86,7 +89,7 @@ export async function ffmpeg(source: Source, pass: Pass): Promise<Outcome> {
   // Some recorders pad their sound with empty packets, and FFmpeg counts each as an error.
   const soundIsWhole = outcome.frames === 0 && outcome.seconds > 0.9 * (length ?? Infinity);
   const succeeded = exitCode === 0 || (exitCode === MOSTLY_ERRORS && soundIsWhole);
-  return { ...outcome, succeeded, isEmpty: stderr.includes('Output file is empty') };
+  return { ...outcome, succeeded };
 }
 
 /**

@@ -1,7 +1,9 @@
 /** Everything that can refuse an input before the real work starts. */
 import { ConversionFailure, type Task } from '../engine.ts';
-import { ffmpeg, isTrimmed, type Source, type Span } from './ffmpeg.ts';
-import { mainTrack, type Media, probe, type Track } from './probe.ts';
+import { isTrimmed, type Source, type Span } from './ffmpeg.ts';
+import { inMilliseconds, pictureFacts } from './findings.ts';
+import { measureDuration } from './packets.ts';
+import { mainTrack, type Media, ofType, probe, type Track } from './probe.ts';
 import { isTruncated } from './truncation.ts';
 
 /** Players round the length that they show, and people type what they saw. */
@@ -16,13 +18,15 @@ export async function inspect(task: Task, needs: 'audio' | 'video'): Promise<[So
   const { trim_start: start = 0, trim_end: end } = task.params;
   const span = { start: Number(start), end: end === undefined ? undefined : Number(end) };
   if (media.duration === undefined || (isTrimmed(span) && (media.estimated || passesEnd(span, media.duration)))) {
-    media.duration = await measureDuration(task, media);
+    media.duration = (await measureDuration({ task, media })) ?? media.duration;
     media.estimated = media.duration === undefined;
   }
   if (media.duration !== undefined) checkSpan(span, media.duration);
-  if (media.undecodable.length > 0) task.log(`Tracks that nothing decodes: ${media.undecodable.join(', ')}`);
+  const source = { task, media, span };
+  if (!media.estimated) task.describeInput({ durationSeconds: inMilliseconds(media.duration) });
+  if (ofType(media.tracks, 'video').length > 0) task.describeInput(pictureFacts(source, mainTrack(media, 'video')));
   task.progress(0);
-  return [{ task, media, span }, track];
+  return [source, track];
 }
 
 export function truncated(): ConversionFailure {
@@ -35,16 +39,6 @@ function checkPixels({ limits }: Task, media: Media, video: Track): void {
   if (video.width * video.height * frames <= limits.pixels) return;
   const what = frames > 1 ? `${frames} frames of ${video.width}×${video.height}` : `${video.width}×${video.height}`;
   throw new ConversionFailure('limit_exceeded', `The picture (${what}) is over the limit of ${limits.pixels} pixels.`);
-}
-
-/** Reads through the file without decoding it. */
-async function measureDuration(task: Task, media: Media): Promise<number | undefined> {
-  const maps = media.tracks
-    .filter((track) => track.codec_type === 'audio' || track.codec_type === 'video')
-    .flatMap((track) => ['-map', `0:${track.index}`]);
-  const after = [...maps, '-c', 'copy', '-f', 'null', '-'];
-  const { succeeded, seconds } = await ffmpeg({ task, media, span: { start: 0 } }, { after, share: [0, 0] });
-  return succeeded && seconds > 0 ? seconds : media.duration;
 }
 
 function passesEnd({ start, end = 0 }: Span, duration: number): boolean {

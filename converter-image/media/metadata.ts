@@ -43,7 +43,9 @@ function keepingArgs({ task, media }: Source, tracks: Track[]): string[] {
     Object.keys(from)
       .filter((key) => isStale(key) && /^[\w-]{1,64}$/.test(key))
       .flatMap((key) => [scope, `${key}=`]);
-  const needsKeys = Object.keys(tags).some((key) => !isStale(key) && !MP4_TAGS.has(key));
+  // A file with free-form keys has no place for a cover.
+  const hasCover = task.target === 'mp4' && media.tracks.some((track) => track.disposition.attached_pic);
+  const needsKeys = !hasCover && Object.keys(tags).some((key) => !isStale(key) && !MP4_TAGS.has(key));
   return [
     ['-map_metadata:g', holder ? `0:s:${holder.index}` : '0:g', ...erase('-metadata', tags)],
     tracks.flatMap((track, position) => [

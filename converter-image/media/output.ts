@@ -5,7 +5,8 @@ import { ConversionFailure, type Task } from '../engine.ts';
 import { openBytes } from './bytes.ts';
 import { endArgs, ffmpeg, isTrimmed, lengthOf, type Outcome, type Pass, type Source, undecodable } from './ffmpeg.ts';
 import { truncated } from './inspect.ts';
-import type { Track } from './probe.ts';
+import { findUneven } from './packets.ts';
+import { endOf, type Track } from './probe.ts';
 
 const FASTSTART = ['-movflags', '+faststart'];
 
@@ -29,17 +30,28 @@ const CONTAINERS: Partial<Record<FormatName, { muxer: string[]; starts: RegExp }
 };
 
 /** Writes `task.output`. `pass.after` holds the tracks and codecs, and may override the muxer's options. */
-export async function write(source: Source, pass: Pass): Promise<Outcome> {
+export async function write(source: Source, pass: Pass, secondOutput: string[] = []): Promise<Outcome> {
   const { task } = source;
   const after = [
     ['-f', ...(CONTAINERS[task.target]?.muxer ?? []), '-fflags', '+bitexact', '-threads', String(task.threads)],
     ['-fs', String(task.limits.outputBytes + 1), '-max_muxing_queue_size', '4096', ...endArgs(source.span)],
     pass.after,
     task.output,
+    secondOutput,
   ].flat();
   const outcome = await ffmpeg(source, { ...pass, after });
   if (outcome.succeeded) checkSize(task, (await stat(task.output).catch(() => undefined))?.size ?? 0);
   return outcome;
+}
+
+/**
+ * Writes with `copies` copied, and gives those of them that must be encoded after all. Few files have any, so the
+ * search runs beside the copy and not ahead of it.
+ */
+export async function writeCopying(source: Source, pass: Pass, copies: Track[]): Promise<[Outcome, Track[]]> {
+  const both = [write(source, pass), findUneven(source, copies)] as const;
+  await Promise.allSettled(both);
+  return Promise.all(both);
 }
 
 export function checkSize({ limits }: Task, bytes: number): void {
@@ -71,13 +83,8 @@ export async function confirm(source: Source, track: Track, outcome: Outcome): P
 export function confirmComplete(source: Source, track: Track, outcome: Outcome): void {
   const { media, span } = source;
   if (!outcome.metErrors || media.estimated || !['flac', 'mov', 'matroska', 'wav'].includes(media.demuxer)) return;
-  const trackEnd = track.duration ?? taggedDuration(track) ?? (media.tracks.length === 1 ? media.duration : undefined);
+  const trackEnd = endOf(media, track) ?? (media.tracks.length === 1 ? media.duration : undefined);
   const expected = Math.min(lengthOf(source) ?? 0, (trackEnd ?? 0) - span.start);
   const tolerance = media.demuxer === 'flac' ? Math.max(0.2, expected * 0.01) : Math.max(1, expected * 0.05);
   if (outcome.seconds < expected - tolerance) throw truncated();
-}
-
-/** Matroska keeps a track's length in a tag, like `00:01:02.500000000`. */
-function taggedDuration({ tags }: Track): number | undefined {
-  return tags.duration?.split(':').reduce((seconds, part) => seconds * 60 + Number(part), 0) || undefined;
 }

@@ -2,13 +2,23 @@ import { readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import t from 'tap';
 import { useEngine } from '../../test/support/engine.ts';
-import { BLUE, flag, GREEN, lights, makeMedia, pattern, RED, WHITE } from '../../test/support/media-inputs.ts';
+import {
+  BLUE,
+  flag,
+  GREEN,
+  lights,
+  makeMedia,
+  markedPortrait,
+  pattern,
+  RED,
+  WHITE,
+} from '../../test/support/media-inputs.ts';
 import { blueCorner, convertAll, ffprobe, near, play } from '../../test/support/media-judge.ts';
 import { startEngine } from './video.ts';
 
 const { convert } = await useEngine(t, startEngine);
 const toHdr = (transfer) =>
-  '-map 0 -c libx265 -preset ultrafast -x265-params log-level=none -vf format=gbrp,' +
+  '-map 0 -c libx265 -preset ultrafast -x265-params log-level=none:max-cll=1000,400 -vf format=gbrp,' +
   `zscale=tin=bt709:pin=bt709:t=${transfer}:p=bt2020:m=bt2020nc:r=tv:npl=203,format=yuv420p10le`;
 
 const files = await makeMedia(
@@ -33,15 +43,14 @@ Object.assign(
   files,
   await makeMedia(
     t,
-    `-i flag.mp4 ${flag(0.3, '65x49')}`,
+    flag(0.3, '65x49'),
     {
-      'portrait.mp4': '-map 0 -c copy -metadata:s:v rotate=270',
-      'clear.gif':
-        '-map 1 -vf format=rgba,colorkey=0xc81e1e,split[a][b];[a]palettegen[p];[b][p]paletteuse -final_delay 100',
+      'clear.gif': '-vf format=rgba,colorkey=0xc81e1e,split[a][b];[a]palettegen[p];[b][p]paletteuse -final_delay 100',
     },
     dirname(files['flag.mp4']),
   ),
 );
+files['portrait.mp4'] = await markedPortrait(files['flag.mp4']);
 const job = (name, target, more?) => [files[name], name.split('.')[1], target, more];
 const watch = async (...jobs) => play(await convertAll(convert, jobs), 'v');
 const shape = (picture) => `${picture.width}x${picture.height} ${blueCorner(picture)}`;
@@ -135,7 +144,9 @@ await t.test('HDR is tone-mapped to 8-bit BT.709, with its colours', async (t) =
   const outputs = await convertAll(convert, [job('pq.mp4', 'mp4'), job('hlg.mov', 'mkv'), job('pq.mp4', 'jpg')]);
   for (const output of outputs.slice(0, 2)) {
     const expected = { pix_fmt: 'yuv420p', color_space: 'bt709', color_transfer: 'bt709', color_primaries: 'bt709' };
-    t.match((await ffprobe(output)).video, expected);
+    const { video, frames } = await ffprobe(output, '-show_frames');
+    t.match(video, expected);
+    t.notMatch(JSON.stringify([video, frames]), /Content light/, 'no record says that it is HDR');
   }
   for (const picture of await play(outputs, 'v')) near(t, picture.at(0.8, 0.8), RED, 20, 'the colour');
 });

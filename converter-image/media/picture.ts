@@ -32,18 +32,38 @@ export function isTurned({ side_data_list }: Track): boolean {
 }
 
 export function decoderArgs(video: Track): string[] {
-  if (holdsSize(video)) return [`-reinit_filter:${video.index}`, '0'];
   // FFmpeg's own VP8 and VP9 decoders skip the transparency.
   const decoder = { vp8: 'libvpx', vp9: 'libvpx-vp9' }[video.codec_name];
-  return decoder && hasAlpha(video) ? [`-c:${video.index}`, decoder] : [];
+  return [
+    keepsFilters(video) ? [`-reinit_filter:${video.index}`, '0'] : [],
+    decoder && hasAlpha(video) ? [`-c:${video.index}`, decoder] : [],
+  ].flat();
 }
 
 /**
- * Broadcasts and video calls change size midway. FFmpeg would rebuild the filters, which then forget the time and
- * a GIF's palette, so such frames are scaled to the first size instead. Its own rotation would come before that.
+ * At a change of size FFmpeg would rebuild the filters, which then forget the time and a GIF's palette. It has to
+ * where its own rotation comes ahead of `fitFilters`.
  */
-function holdsSize(video: Track): boolean {
-  return video.pix_fmt === 'yuv420p' && !hasAlpha(video) && !isTurned(video);
+function keepsFilters(video: Track): boolean {
+  return video.codec_name !== 'gif' && !isTurned(video);
+}
+
+/** Broadcasts and video calls change size midway. Such frames are fitted into the first size, between black bars. */
+function fitFilters(video: Track): string[] {
+  if (video.codec_name === 'gif') return [];
+  const { width, height } = turned(video, video, {});
+  const shown = shownSize(video, {});
+  const widening = `dar/${shown.width / shown.height}`;
+  // Shapes within 3% of each other, such as 1920×1088 and 1920×1080, need no bars.
+  const side = (full: number, share: string): string =>
+    `'if(gt(${share},0.97),${full},2*ceil(${full}*${share}/2-0.5))'`;
+  const format = video.tags.alpha_mode === '1' ? 'yuva420p' : video.pix_fmt;
+  return [
+    `scale=${side(width, widening)}:${side(height, `1/(${widening})`)}:eval=frame`,
+    // `pad` cuts a picture to whole blocks of colour.
+    `format=${width % 2 || height % 2 ? format.replace(/4[0-4][0-2]p/, '444p') : format.replace(/41[01]p/, '444p')}`,
+    `pad=${width}:${height}:-1:-1:eval=frame`,
+  ];
 }
 
 /** The size that a player shows, after the `rotate` option. */
@@ -63,7 +83,7 @@ export function scaleFactor(shown: Size, params: Params): number {
   return Number.isFinite(asked) ? asked : Math.min(1, Number(shortSide) / Math.min(shown.width, shown.height));
 }
 
-function outputSize({ task }: Source, video: Track, step: 1 | 2): Size {
+export function outputSize({ task }: Source, video: Track, step: 1 | 2): Size {
   const shown = shownSize(video, task.params);
   const factor = scaleFactor(shown, task.params);
   // A side that falls exactly between two steps goes down, so that it never passes what was asked for.
@@ -77,10 +97,7 @@ function outputSize({ task }: Source, video: Track, step: 1 | 2): Size {
 /** Gives whole frames of one size, ahead of any change of rate. Only frames marked as interlaced are deinterlaced. */
 export function frameFilters(video: Track): string[] {
   const mayBe = video.field_order === undefined && ['dvvideo', 'mpeg2video', 'h264', 'vc1'].includes(video.codec_name);
-  return [
-    holdsSize(video) ? [`scale=${video.width}:${video.height}`, 'format=yuv420p'] : [],
-    isInterlaced(video) || mayBe ? ['bwdif=mode=send_frame:deint=interlaced'] : [],
-  ].flat();
+  return [fitFilters(video), isInterlaced(video) || mayBe ? ['bwdif=mode=send_frame:deint=interlaced'] : []].flat();
 }
 
 /** FFmpeg applies the container's own rotation ahead of these. */
@@ -131,6 +148,8 @@ function toneMapping({ color_transfer, color_space, color_primaries }: Track): s
     'tonemap=mobius:desat=0',
     'zscale=transfer=bt709',
     'format=gbrp',
+    'sidedata=delete:MASTERING_DISPLAY_METADATA',
+    'sidedata=delete:CONTENT_LIGHT_LEVEL',
   ];
 }
 

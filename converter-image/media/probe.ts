@@ -25,6 +25,7 @@ const Track = z.object({
   index: z.number(),
   codec_type: z.string().default('data'),
   codec_name: z.string().default('unknown'),
+  start_time: z.coerce.number().optional().catch(undefined),
   duration: Figure,
   nb_frames: Figure,
   bit_rate: Figure,
@@ -48,27 +49,40 @@ const Track = z.object({
   color_transfer: z.string().optional(),
   color_primaries: z.string().optional(),
   side_data_list: z
-    .array(z.object({ rotation: z.number().optional(), displaymatrix: z.string().optional() }))
+    .array(
+      z.object({
+        rotation: z.number().optional(),
+        displaymatrix: z.string().optional(),
+        projection: z.string().optional(),
+      }),
+    )
     .default([]),
 });
 export type Track = z.infer<typeof Track>;
 
 const Report = z.object({
   streams: z.array(Track),
-  format: z.object({ format_name: z.string(), duration: Figure, bit_rate: Figure, tags: Tags }),
+  format: z.object({
+    format_name: z.string(),
+    start_time: Track.shape.start_time,
+    duration: Figure,
+    bit_rate: Figure,
+    tags: Tags,
+  }),
 });
 
 export interface Media {
   /** FFmpeg's name for the container: `mov` stands for the whole MP4 family. */
   demuxer: string;
+  /** The container's clock when its first track starts. FFmpeg counts from there. */
+  start: number;
   /** In seconds. Recordings that were written as a stream have none. */
   duration?: number;
   /** The duration comes from the size and the first frames' bitrate, and may be far off. */
   estimated: boolean;
   /** Those that can be used: a track that nothing decodes is not among them. */
   tracks: Track[];
-  /** The types of the tracks that nothing decodes. */
-  undecodable: string[];
+  undecodable: Track[];
   tags: Record<string, string>;
 }
 
@@ -101,12 +115,17 @@ export async function probe(task: Task): Promise<Media> {
   const alone = streams.length === 1 ? format.bit_rate : undefined;
   return {
     demuxer: format.format_name.replace(/,.*/, ''),
+    start: format.start_time ?? 0,
     duration: format.duration,
     estimated,
     tracks: tracks.map((track) => ({ ...track, bit_rate: track.bit_rate ?? Figure.parse(track.tags.bps) ?? alone })),
-    undecodable: streams.filter((track) => !tracks.includes(track)).map((track) => track.codec_type),
+    undecodable: streams.filter((track) => !tracks.includes(track)),
     tags: format.tags,
   };
+}
+
+export function probeOutput(task: Task): Promise<Media> {
+  return probe({ ...task, source: task.target, input: task.output });
 }
 
 function isUsable(track: Track, hasDecoder: boolean): boolean {
@@ -115,17 +134,43 @@ function isUsable(track: Track, hasDecoder: boolean): boolean {
   return hasDecoder || track.codec_type === 'attachment';
 }
 
-/** The track that a player would choose. Cover art and chapter thumbnails are not video. */
-export function mainTrack(media: Media, type: 'audio' | 'video'): Track {
-  const tracks = media.tracks.filter(
+/** Cover art and chapter thumbnails are not video. */
+export function ofType(tracks: Track[], type: string): Track[] {
+  return tracks.filter(
     ({ codec_type, disposition }) => codec_type === type && !disposition.attached_pic && !disposition.timed_thumbnails,
   );
+}
+
+/** The track that a player would choose. */
+export function mainTrack(media: Media, type: 'audio' | 'video'): Track {
+  const tracks = ofType(media.tracks, type);
   const track = tracks.find(({ disposition }) => disposition.default) ?? tracks[0];
   if (track) return track;
-  const message = media.undecodable.includes(type)
-    ? `The file's ${type} cannot be decoded. It is damaged, copy-protected or in an unsupported codec.`
-    : `The file has no ${type} track.`;
+  const message =
+    ofType(media.undecodable, type).length > 0
+      ? `The file's ${type} cannot be decoded. It is damaged, copy-protected or in an unsupported codec.`
+      : `The file has no ${type} track.`;
   throw new ConversionFailure('invalid_input', message);
+}
+
+/** Whether packets carry times of their own. In a bare audio file, each simply follows the last. */
+export function hasClock({ demuxer }: Media): boolean {
+  return ['mov', 'matroska', 'mpegts', 'mpeg', 'flv', 'asf', 'avi', 'ogg'].includes(demuxer);
+}
+
+export function isSpherical({ side_data_list }: Track): boolean {
+  return side_data_list.some(({ projection }) => projection !== undefined);
+}
+
+/** How long after the file's start the track starts, in seconds. */
+export function delayOf(media: Media, track: Track): number {
+  return (track.start_time ?? media.start) - media.start;
+}
+
+/** When the track ends, if the file says. Matroska keeps that in a tag, like `00:01:02.500000000`. */
+export function endOf(media: Media, track: Track): number | undefined {
+  if (track.duration) return delayOf(media, track) + track.duration;
+  return track.tags.duration?.split(':').reduce((seconds, part) => seconds * 60 + Number(part), 0) || undefined;
 }
 
 /** Whether an MP4 edit list hides part of the track. A copy would bring that part back. */

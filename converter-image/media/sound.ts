@@ -14,6 +14,12 @@ export interface Sound {
   encoder: Record<string, string | number>;
 }
 
+/** A jump in a track's clock from which FFmpeg inserts silence. Shorter ones are a recorder's jitter. */
+export const GAP_SECONDS = 0.1;
+export const FILL_GAPS = `aresample=async=1:min_hard_comp=${GAP_SECONDS}`;
+/** Holds peaks at -1.5 dBFS, which leaves a lossy encoder room to overshoot. */
+export const LIMITER = 'alimiter=limit=0.84:level=false:latency=true';
+
 const MAX_CHANNELS: Record<SoundCodec, number> = { mp3: 2, aac: 8, flac: 8, vorbis: 255, opus: 255, pcm: Infinity };
 
 /** By number of channels, the one layout that Vorbis and Opus define, and the one that AAC players all know. */

@@ -1,7 +1,8 @@
 /** Which subtitles a container can hold, how they are written, and how they are cut to a span. */
 import { join } from 'node:path';
 import { endArgs, ffmpeg, isTrimmed, lengthOf, type Source, undecodable } from './ffmpeg.ts';
-import type { Track } from './probe.ts';
+import { listingArgs, readListing } from './packets.ts';
+import { ofType, type Track } from './probe.ts';
 
 const TEXT = /^(subrip|ass|ssa|webvtt|mov_text|text)$/;
 const IN_MATROSKA = /^(subrip|ass|ssa|webvtt|hdmv_pgs_subtitle|dvd_subtitle|dvb_subtitle)$/;
@@ -9,24 +10,23 @@ const IN_MATROSKA = /^(subrip|ass|ssa|webvtt|hdmv_pgs_subtitle|dvd_subtitle|dvb_
 export interface Subtitles {
   /** In the source's order. */
   tracks: Track[];
+  /** Those that are left out because nobody speaks in the span. */
+  silent: Track[];
   /** The tracks that are read from a file of their own, and not from the source. */
   apart?: { path: string; tracks: Track[] };
 }
 
 export async function prepareSubtitles(source: Source): Promise<Subtitles> {
-  const { task, media, span } = source;
-  const tracks = media.tracks.filter((track) => {
-    if (track.codec_type !== 'subtitle') return false;
-    const fits = TEXT.test(track.codec_name) || isCopied(source, track);
-    if (!fits) task.log(`Track ${track.index} is left out: ${task.target} cannot hold ${track.codec_name}`);
-    return fits;
-  });
+  const { media, span } = source;
+  const tracks = ofType(media.tracks, 'subtitle').filter(
+    (track) => TEXT.test(track.codec_name) || isCopied(source, track),
+  );
   const encoded = tracks.filter((track) => !isCopied(source, track));
-  if (!isTrimmed(span) || encoded.length === 0) return { tracks };
+  if (!isTrimmed(span) || encoded.length === 0) return { tracks, silent: [] };
   const path = await trimApart(source, encoded);
   return path
-    ? { tracks, apart: { path, tracks: encoded } }
-    : { tracks: tracks.filter((track) => isCopied(source, track)) };
+    ? { tracks, silent: [], apart: { path, tracks: encoded } }
+    : { tracks: tracks.filter((track) => isCopied(source, track)), silent: encoded };
 }
 
 export function subtitleArgs(source: Source, track: Track, position: number): string[] {
@@ -54,12 +54,14 @@ function trimming(source: Source): string {
 /** After an encoder, `trimming` is told the wrong unit of time, so it works on a copy first. Nothing if none is left. */
 async function trimApart(source: Source, tracks: Track[]): Promise<string | undefined> {
   const path = join(source.task.directory, 'subtitles');
+  const listing = `${path}.txt`;
+  const cutting = ['-bsf', trimming(source), '-map_chapters', '-1', ...endArgs(source.span)];
   const after = [
     tracks.flatMap((track) => ['-map', `0:${track.index}`]),
-    ['-c', 'copy', '-bsf', trimming(source), '-map_chapters', '-1', ...endArgs(source.span)],
-    ['-f', source.media.demuxer === 'mov' ? 'mp4' : 'matroska', path],
+    ['-c', 'copy', ...cutting, '-f', source.media.demuxer === 'mov' ? 'mp4' : 'matroska', path],
+    // FFmpeg does not always notice that it wrote nothing, and cannot open such a file.
+    [...cutting, ...listingArgs(tracks, listing)],
   ].flat();
-  const { succeeded, isEmpty } = await ffmpeg(source, { after, share: [0, 0] });
-  if (!succeeded) throw undecodable();
-  return isEmpty ? undefined : path;
+  if (!(await ffmpeg(source, { after, share: [0, 0] })).succeeded) throw undecodable();
+  return (await readListing(listing)).some(({ end }) => end > 0) ? path : undefined;
 }

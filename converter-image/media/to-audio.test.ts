@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import t from 'tap';
 import { planConversion } from '../../core/catalog/plan.ts';
 import { useEngine } from '../../test/support/engine.ts';
-import { altered, flag, makeMedia, noise, scale, tone } from '../../test/support/media-inputs.ts';
+import { altered, makeMedia, noise, scale, tone } from '../../test/support/media-inputs.ts';
 import { convertAll, ffprobe, near, play } from '../../test/support/media-judge.ts';
 import { startEngine } from './audio.ts';
 
@@ -12,7 +12,7 @@ const tones = (...hertz) => hertz.map((each) => `0.2*sin(2*PI*${each}*t)`).join(
 
 const files = await makeMedia(
   t,
-  `${noise()} ${tone()} ${scale()} ${flag(0.1)}
+  `${noise()} ${tone()} ${scale()}
    -f lavfi -i aevalsrc=${tones(300, 400, 500, 60, 700, 800)}:c=5.1(side):d=1:s=48000
    -f lavfi -i aevalsrc=${tones(300, 400, 500, 600)}:c=4.0:d=1:s=48000`,
   {
@@ -32,9 +32,8 @@ const files = await makeMedia(
     'disc.wav': '-map 2 -c dca -strict experimental -ac 2 -ar 44100',
     'tone.ogg': '-map 1',
     'noise.ogg': '-map 0',
-    'cover.mp3': '-map 1 -map 3 -c:v mjpeg -disposition:v attached_pic',
-    'surround.flac': '-map 4',
-    'four.flac': '-map 5',
+    'surround.flac': '-map 3',
+    'four.flac': '-map 4',
   },
 );
 const job = (name, target, more?) => [files[name], name.split('.')[1], target, more];
@@ -124,13 +123,24 @@ await t.test('DTS that poses as PCM, as on a ripped disc, is decoded and not pla
   near(t, [sound.hertz(0.2, 0.8), sound.hertz(2.2, 2.8)], [300, 900], 5, 'the first and the last tone');
 });
 
-await t.test('cover art makes no video track', async (t) => {
-  const { streams } = await ffprobe(await convert(...job('cover.mp3', 'ogg', { preserveMetadata: true })));
-  t.same(
-    streams.map((stream) => stream.codec_name),
-    ['vorbis'],
-  );
-});
+await t.test(
+  'what the channels hold in opposite phase is heard in mono, and ordinary stereo is only added up',
+  async (t) => {
+    const wave = (hertz) => `0.3*sin(2*PI*${hertz}*t)`;
+    const inputs = await makeMedia(
+      t,
+      [`${wave(440)}|-${wave(440)}`, `${wave(440)}|${wave(440)}*(1-2*gte(t\\,1))`, `${wave(440)}|0.5*${wave(440)}`]
+        .map((channels) => `-f lavfi -i aevalsrc=${channels}:d=2`)
+        .join(' '),
+      { 'opposed.wav': '-map 0', 'halfway.wav': '-map 1', 'panned.wav': '-map 2' },
+    );
+    const jobs = Object.values(inputs).map((path) => [path, 'wav', 'flac', { options: { channels: 'mono' } }]);
+    for (const [at, sound] of (await play(await convertAll(convert, jobs), 'a')).entries()) {
+      t.match(sound, { channels: 1, seconds: 2 });
+      near(t, [sound.level(), sound.level(1.2, 1.8)], Array(2).fill(at < 2 ? -13.5 : -16), 0.3, 'the level');
+    }
+  },
+);
 
 await t.test('audio is copied unless the preset asks for less than it has', async (t) => {
   const frames = (await readFile(files['noise.mp3'])).subarray(2000, 8000);

@@ -1,13 +1,16 @@
 /** Video to mp4, mov, mkv or webm, with every track that the target can hold. */
 import type { Task } from '../engine.ts';
 import { openBytes } from './bytes.ts';
-import { isTrimmed, type Pass, type Source, spanFilters } from './ffmpeg.ts';
+import { type CoverArgs, prepareCovers } from './cover.ts';
+import { isTrimmed, type Outcome, type Pass, type Source, spanFilters } from './ffmpeg.ts';
+import { spanSeconds, warnIfFlattened, warnOfOmitted } from './findings.ts';
 import { inspect } from './inspect.ts';
 import { metadataArgs } from './metadata.ts';
-import { confirm, confirmComplete, holdsContent, write } from './output.ts';
+import { confirm, confirmComplete, holdsContent, write, writeCopying } from './output.ts';
+import { findUneven } from './packets.ts';
 import * as picture from './picture.ts';
-import { isEdited, type Track } from './probe.ts';
-import { encoderArgs, planSound } from './sound.ts';
+import { isEdited, isSpherical, ofType, type Track } from './probe.ts';
+import { encoderArgs, FILL_GAPS, planSound } from './sound.ts';
 import { prepareSubtitles, subtitleArgs, type Subtitles } from './subtitles.ts';
 
 interface Container {
@@ -44,6 +47,7 @@ interface Film extends Source {
   /** The other tracks to keep. */
   others: Track[];
   subtitles: Subtitles;
+  covers: CoverArgs;
 }
 
 export function isFilmTarget(target: string): target is FilmTarget {
@@ -53,23 +57,61 @@ export function isFilmTarget(target: string): target is FilmTarget {
 export async function toFilm(task: Task, target: FilmTarget): Promise<void> {
   const [source, video] = await inspect(task, 'video');
   const subtitles = await prepareSubtitles(source);
-  const film = { ...source, target, video, subtitles, others: chooseOthers(source, subtitles.tracks) };
-  const copies = film.others.filter((track) => track.codec_type === 'audio' && canCopy(film, track));
-  if (canCopy(film, video) && (await canCopyPicture(film))) copies.push(video);
-  let outcome = await write(film, filmPass(film, copies));
-  // A muxer may refuse packets that a decoder forgives, such as those with missing times.
-  if (copies.length > 0 && !holdsContent(outcome, video)) outcome = await write(film, filmPass(film, []));
+  const others = chooseOthers(source, subtitles.tracks);
+  const covers = await prepareCovers(source, { inputs: subtitles.apart ? 2 : 1, tracks: 1 + others.length });
+  const film = { ...source, target, video, subtitles, others, covers };
+  const [outcome, copiedVideo] = await writeFilm(film);
   confirmComplete(film, video, outcome);
   await confirm(film, video, outcome);
+  describe(film, outcome, copiedVideo);
+  warnOfOmitted(film, [video, ...others, ...subtitles.silent], {
+    video: 'Only the main picture is converted.',
+    ...(!task.params.mute && { audio: '' }),
+    subtitle: target === 'mkv' ? 'Its kind cannot be converted.' : 'Only mkv holds subtitles that are pictures.',
+    ...(target === 'mkv' && { attachment: 'Fonts always stay, and other files with preserve_metadata.' }),
+  });
+  await warnIfFlattened(film, video);
+}
+
+/** Also says whether the picture was copied. */
+async function writeFilm(film: Film): Promise<[Outcome, boolean]> {
+  const { video } = film;
+  let copies = ofType(film.others, 'audio').filter((track) => canCopy(film, track));
+  if (canCopy(film, video) && (await canCopyPicture(film))) copies.push(video);
+  const without = (uneven: Track[]): Track[] => copies.filter((track) => !uneven.includes(track));
+  let outcome: Outcome | undefined;
+  if (copies.includes(video)) {
+    const [copied, uneven] = await writeCopying(film, filmPass(film, copies), copies);
+    if (uneven.length === 0) outcome = copied;
+    copies = without(uneven);
+  } else {
+    // Encoding takes too long to be done twice.
+    copies = without(await findUneven(film, copies));
+  }
+  outcome ??= await write(film, filmPass(film, copies));
+  if (copies.length === 0 || holdsContent(outcome, video)) return [outcome, copies.includes(video)];
+  // A muxer may refuse packets that a decoder forgives, such as those with missing times.
+  return [await write(film, filmPass(film, [])), false];
+}
+
+function describe(film: Film, { frames }: Outcome, copiedVideo: boolean): void {
+  const { task, video, others } = film;
+  const { width, height } = copiedVideo ? picture.shownSize(video, {}) : picture.outputSize(film, video, 2);
+  const durationSeconds = spanSeconds(film, [video, ...ofType(others, 'audio')]);
+  task.describeOutput({ width: Math.round(width), height: Math.round(height), frames, durationSeconds });
+  if (newRate(film) === undefined) task.describeInput({ frames });
 }
 
 function chooseOthers({ task, media }: Source, subtitles: Track[]): Track[] {
-  const ofType = (type: string): Track[] => media.tracks.filter((track) => track.codec_type === type);
-  const attachments = ofType('attachment').filter(
+  const attachments = ofType(media.tracks, 'attachment').filter(
     ({ tags: { filename, mimetype } }) =>
       filename && mimetype && (task.preserveMetadata || /font|\.(ttf|otf|ttc)$/i.test(mimetype + filename)),
   );
-  return [...(task.params.mute ? [] : ofType('audio')), ...subtitles, ...(task.target === 'mkv' ? attachments : [])];
+  return [
+    ...(task.params.mute ? [] : ofType(media.tracks, 'audio')),
+    ...subtitles,
+    ...(task.target === 'mkv' ? attachments : []),
+  ];
 }
 
 function canCopy({ task, media, span, target }: Film, track: Track): boolean {
@@ -113,10 +155,15 @@ function filmPass(film: Film, copies: Track[]): Pass {
       ...(copies.includes(track) ? [`-c:${index + 1}`, 'copy'] : otherArgs(film, track, index + 1)),
     ]),
     metadataArgs(film, [video, ...others]),
+    film.covers.after,
+    // MP4's mark of a 360° video is no part of the standard.
+    isSpherical(video) ? ['-strict', 'unofficial'] : [],
     // The tag tells WebM's muxer that the track has transparency.
     video.tags.alpha_mode ? ['-metadata:s:0', `alpha_mode=${copiesVideo ? 1 : ''}`] : [],
   ].flat();
-  return { before: copiesVideo ? [] : picture.decoderArgs(video), secondInput: apart?.path, after };
+  const before = copiesVideo ? [] : picture.decoderArgs(video);
+  const rate = newRate(film) ?? video.avg_frame_rate;
+  return { before, secondInput: apart?.path, covers: film.covers.inputs, rate, after };
 }
 
 function copiedVideoArgs({ target, video }: Film): string[] {
@@ -125,14 +172,18 @@ function copiedVideoArgs({ target, video }: Film): string[] {
   return ['-map', `0:${video.index}`, '-c:0', 'copy', ...tag];
 }
 
+/** A steady rate gives a cut the frame that was showing at its start, and a GIF's last frame its whole delay. */
+function newRate({ task, span, video }: Film): number | undefined {
+  if (task.params.fps !== undefined) return Number(task.params.fps);
+  return isTrimmed(span) || video.codec_name === 'gif' ? picture.steadyRate(video) : undefined;
+}
+
 function encodedVideoArgs(film: Film): string[] {
-  const { task, span, target, video } = film;
-  // A steady rate gives a cut the frame that was showing at its start, and a GIF's last frame its whole delay.
-  const needsRate = isTrimmed(span) || video.codec_name === 'gif';
-  const rate = task.params.fps ?? (needsRate ? picture.steadyRate(video) : undefined);
+  const { task, target, video } = film;
+  const rate = newRate(film);
   const filters = [
     picture.frameFilters(video),
-    rate === undefined ? [] : picture.rateFilter(Number(rate)),
+    rate === undefined ? [] : picture.rateFilter(rate),
     picture.pictureFilters(film, video, 'yuv420p'),
   ].flat();
   return [
@@ -149,5 +200,5 @@ function otherArgs(film: Film, track: Track, position: number): string[] {
   if (track.codec_type === 'subtitle') return subtitleArgs(film, track, position);
   const sound = planSound(track, film.target === 'webm' ? 'opus' : 'aac', film.task.params);
   // Filling gaps in the sound with silence keeps it in step with the picture.
-  return encoderArgs(sound, [...spanFilters('atrim', film.span), ...sound.filters, 'aresample=async=1'], position);
+  return encoderArgs(sound, [FILL_GAPS, ...spanFilters('atrim', film.span), ...sound.filters], position);
 }

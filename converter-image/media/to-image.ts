@@ -2,10 +2,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Task } from '../engine.ts';
-import { ffmpeg, spanFilters } from './ffmpeg.ts';
+import { ffmpeg, type Source, spanFilters } from './ffmpeg.ts';
+import { inMilliseconds, warnIfFlattened } from './findings.ts';
 import { inspect } from './inspect.ts';
+import { findFirstPicture, GLIMPSE_FILTERS, readLooks } from './moment.ts';
 import { confirm, confirmComplete, write } from './output.ts';
-import { decoderArgs, frameFilters, hasAlpha, pictureFilters, rateFilter, steadyRate } from './picture.ts';
+import { decoderArgs, frameFilters, hasAlpha, outputSize, pictureFilters, rateFilter, steadyRate } from './picture.ts';
+import type { Track } from './probe.ts';
 
 const PALETTE_SHARE = 0.3;
 
@@ -41,28 +44,51 @@ export async function toGif(task: Task): Promise<void> {
   }
   confirmComplete(source, video, outcome);
   await confirm(source, video, outcome);
+  const { frames: count } = outcome;
+  task.describeOutput({
+    ...outputSize(source, video, 1),
+    frames: count,
+    durationSeconds: inMilliseconds(count / rate),
+  });
+  await warnIfFlattened(source, video);
 }
 
 export async function toStill(task: Task): Promise<void> {
   const [source, video] = await inspect(task, 'video');
+  const glimpse = await writeStill(source, video);
+  if (task.params.trim_start === undefined && (await readLooks(glimpse))[0]?.isBlank) {
+    const start = await findFirstPicture(source, video);
+    if (start > 0) await writeStill({ ...source, span: { start } }, video);
+  }
+  task.describeOutput(outputSize(source, video, 1));
+  await warnIfFlattened(source, video);
+}
+
+/** Gives the path of a glimpse of the same frame. */
+async function writeStill(source: Source, video: Track): Promise<string> {
+  const { task } = source;
   const isPng = task.target === 'png';
   const channels = isPng && hasAlpha(video) ? 4 : 3;
   const deep = task.params.keep_depth && /(1[0246]|48|64)[lb]e$/.test(video.pix_fmt);
   const format = channels === 4 ? (deep ? 'rgba64be' : 'rgba') : deep ? 'rgb48be' : 'rgb24';
-  const filters = [
-    ...frameFilters(video),
-    rateFilter(1000),
-    'trim=end_frame=1',
-    ...pictureFilters(source, video, format),
-  ];
+  const frame = [...frameFilters(video), rateFilter(1000), 'trim=end_frame=1'];
+  const filters = pictureFilters(source, video, format);
   const quality = Number(task.params.quality);
   // JPEG is always full-range BT.601, whatever the video was.
   if (!isPng) filters.push('scale=out_color_matrix=bt601:out_range=pc', `format=yuvj${quality > 90 ? 444 : 420}p`);
+  const glimpse = join(task.directory, 'glimpse');
+  const graph = [
+    `[0:${video.index}]${frame.join(',')},split[whole][small]`,
+    `[whole]${filters.join(',')}[still]`,
+    `[small]${GLIMPSE_FILTERS}[glimpse]`,
+  ];
   const after = [
-    ['-filter_complex', `[0:${video.index}]${filters.join(',')}`, '-frames:v', '1', '-flags', '+bitexact'],
+    ['-filter_complex', graph.join(';'), '-map', '[still]', '-frames:v', '1', '-flags', '+bitexact'],
     isPng ? ['-c:v', 'png', '-pred', 'mixed'] : ['-c:v', 'mjpeg', '-qmin', '1', '-q:v', String(quantizer(quality))],
   ].flat();
-  await confirm(source, video, await write(source, { before: decoderArgs(video), after }));
+  const beside = ['-map', '[glimpse]', '-frames:v', '1', '-f', 'rawvideo', glimpse];
+  await confirm(source, video, await write(source, { before: decoderArgs(video), after }, beside));
+  return glimpse;
 }
 
 /** FFmpeg's scale of 1 (finest) to 31, from the quality scale of libjpeg that the image targets use. */

@@ -41,6 +41,29 @@ export async function makeMedia(t, inputs, outputs, directory?) {
   return Object.fromEntries(Object.keys(outputs).map((name) => [name, join(cwd, name)]));
 }
 
+/** An MP4's bytes, marked as a phone marks a portrait film. FFmpeg 5 and 7 have no option for that in common. */
+export function markedPortrait(path) {
+  return altered(path, (bytes) => {
+    const matrix = bytes.indexOf('tkhd') + 44;
+    for (const [at, value] of [0, 1, 0, -1, 0].entries()) bytes.writeInt32BE(value * 65_536, matrix + at * 4);
+  });
+}
+
+/** An MP4's bytes, marked as a 360° film in the way of the first cameras. Its index must come last, with one track. */
+export function markedSpherical(path) {
+  const tags = { Spherical: true, Stitched: true, StitchingSoftware: 'none', ProjectionType: 'equirectangular' };
+  const xml = Object.entries(tags).map(([name, value]) => `<GSpherical:${name}>${value}</GSpherical:${name}>`);
+  const head = Buffer.from('0000000075756964ffcc8263f8554a938814587a02521fdd', 'hex');
+  const box = Buffer.concat([head, Buffer.from(xml.join(''))]);
+  box.writeUInt32BE(box.length);
+  return altered(path, (bytes) => {
+    const [moov, trak] = ['moov', 'trak'].map((name) => bytes.lastIndexOf(name) - 4);
+    const end = trak + bytes.readUInt32BE(trak);
+    for (const at of [moov, trak]) bytes.writeUInt32BE(bytes.readUInt32BE(at) + box.length, at);
+    return Buffer.concat([bytes.subarray(0, end), box, bytes.subarray(end)]);
+  });
+}
+
 /** Debian's FFmpeg cannot encode AMR, but any 31 bytes make a valid 12.2 kbit/s frame. This is a second of noise. */
 export function amrNoise() {
   const frame = (n) => Buffer.from([0x3c, ...Array.from({ length: 31 }, (_, at) => (n * 89 + at * 157) % 251)]);
