@@ -1,5 +1,5 @@
 /** Walks a rar's headers for what libarchive does not tell: it even unpacks encrypted RAR 5 files, into noise. */
-import { type FileHandle, open } from 'node:fs/promises';
+import { type Bytes, readUpTo, withBytes } from '../bytes.ts';
 import { ConversionFailure, type Task } from '../engine.ts';
 import { checkEntryCount, checkUnpackedSize, Damaged, partOfSet } from './failures.ts';
 
@@ -8,6 +8,7 @@ const RAR5 = 'Rar!\x1a\x07\x01\x00';
 /** Flags of a RAR 4 file's header. */
 export const [SOLID, WIDE_SIZES] = [0x10, 0x100];
 const MAX_HEADER_BYTES = 2 ** 21;
+const MAX_BLOCKS_PER_FILE = 10;
 
 export interface RarFile {
   size: number;
@@ -26,35 +27,36 @@ interface Block {
   last?: boolean;
 }
 
-export async function inspectRar(task: Task): Promise<RarFile[]> {
-  await using input = await open(task.input);
-  const { size } = await input.stat();
-  const start = (await readAt(input, 0, 8)).toString('latin1');
+export function inspectRar({ input, limits }: Task): RarFile[] {
+  try {
+    return withBytes(input, (bytes) => listFiles(bytes, limits));
+  } catch (error) {
+    throw error instanceof RangeError ? new Damaged() : error;
+  }
+}
+
+function listFiles(input: Bytes, limits: Task['limits']): RarFile[] {
+  const { size } = input;
+  const start = readUpTo(input, 0, 8).toString('latin1');
   if (start !== RAR5 && !start.startsWith(RAR4)) throw new Damaged();
   const files: RarFile[] = [];
-  for (let [offset, total] = [start === RAR5 ? 8 : 7, 0]; offset < size;) {
-    task.signal.throwIfAborted();
-    const block = await (start === RAR5 ? readBlock5 : readBlock4)(input, offset).catch((error: unknown) => {
-      throw error instanceof RangeError ? new Damaged() : error;
-    });
+  for (let [offset, total, blocks] = [start === RAR5 ? 8 : 7, 0, 0]; offset < size;) {
+    const block = (start === RAR5 ? readBlock5 : readBlock4)(input, offset);
+    // Blocks that are no file count too, or a file of millions of them would hold up the worker.
+    checkEntryCount(++blocks / MAX_BLOCKS_PER_FILE - 1, limits);
     if ((offset += block.length) > size) throw new Damaged();
     if (block.last) return files;
     if (!block.file) continue;
-    checkEntryCount(files.push(block.file), task.limits);
-    checkUnpackedSize((total += block.file.size), task.limits);
+    checkEntryCount(files.push(block.file), limits);
+    checkUnpackedSize((total += block.file.size), limits);
   }
   // Only RAR 4 may lack the block that ends it.
   if (start === RAR5) throw new Damaged();
   return files;
 }
 
-export async function readAt(input: FileHandle, position: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await input.read(Buffer.alloc(length), { position });
-  return buffer.subarray(0, bytesRead);
-}
-
-async function readBlock4(input: FileHandle, offset: number): Promise<Block> {
-  const header = await readAt(input, offset, 40);
+function readBlock4(input: Bytes, offset: number): Block {
+  const header = readUpTo(input, offset, 40);
   const [type, flags, headerSize] = [header.readUInt8(2), header.readUInt16LE(3), header.readUInt16LE(5)];
   if (headerSize < 7) throw new Damaged();
   if (type === 0x73 && flags & 0x80) throw encrypted();
@@ -71,11 +73,11 @@ async function readBlock4(input: FileHandle, offset: number): Promise<Block> {
   return { length, file: { size: wide(11, 36), crc: header.readUInt32LE(16), v4 } };
 }
 
-async function readBlock5(input: FileHandle, offset: number): Promise<Block> {
-  const lead = cursorOn(await readAt(input, offset + 4, 3));
+function readBlock5(input: Bytes, offset: number): Block {
+  const lead = cursorOn(readUpTo(input, offset + 4, 3));
   const headerSize = lead.number();
   if (headerSize > MAX_HEADER_BYTES) throw new Damaged();
-  const header = await readAt(input, offset + 4 + lead.at, headerSize);
+  const header = readUpTo(input, offset + 4 + lead.at, headerSize);
   const fields = cursorOn(header);
   const [type, flags] = [fields.number(), fields.number()];
   const extraSize = flags & 1 ? fields.number() : 0;

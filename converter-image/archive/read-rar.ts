@@ -16,7 +16,7 @@ const BASE_TIMEOUT_MS = 60_000;
 const MIN_BYTES_PER_MS = 250;
 
 export async function readRar(task: Task, progress: Progress): Promise<Entry[]> {
-  const files = await inspectRar(task);
+  const files = inspectRar(task);
   if (files.length === 0) return [];
   const total = files.reduce((sum, { size }) => sum + size, 0);
   const timeoutMs = Math.min(BASE_TIMEOUT_MS + total / MIN_BYTES_PER_MS, 2 ** 31 - 1);

@@ -1,7 +1,8 @@
 import { createReadStream, type ReadStream } from 'node:fs';
-import { open, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { posix } from 'node:path';
 import type { FormatName } from '../../core/catalog/formats.ts';
+import { headOf } from '../bytes.ts';
 import type { Task } from '../engine.ts';
 import { ByteReader, isZeros, readOutputOf } from './byte-reader.ts';
 import type { Entry, Progress } from './entry.ts';
@@ -64,14 +65,13 @@ async function readDecompressed(task: Task, reader: ByteReader): Promise<Entry[]
   if (start.length <= EMPTY_TAR_BYTES && start.length % BLOCK === 0 && isZeros(start)) return [];
   const store = openStore(task);
   if (isTarHeader(start.subarray(0, BLOCK))) return parseTar(task, reader, store);
-  return [{ kind: 'file', content: await store.keep(reader.pieces()), name: 'data', ...(await readGzipLabel(task)) }];
+  return [{ kind: 'file', content: await store.keep(reader.pieces()), name: 'data', ...readGzipLabel(task) }];
 }
 
 /** Of the compressors, only gzip remembers its file's name and time. */
-async function readGzipLabel({ source, input }: Task): Promise<Partial<Pick<Entry, 'name' | 'modified'>>> {
+function readGzipLabel({ source, input }: Task): Partial<Pick<Entry, 'name' | 'modified'>> {
   if (source !== 'tar.gz') return {};
-  await using file = await open(input);
-  const { buffer } = await file.read(Buffer.alloc(70_000));
+  const buffer = headOf(input, 70_000);
   const [flags, seconds] = [buffer.readUInt8(3), buffer.readUInt32LE(4)];
   const start = flags & 4 ? 12 + buffer.readUInt16LE(10) : 10;
   const name = flags & 8 ? posix.basename(readText(buffer, start, 1024)) : '';

@@ -2,12 +2,12 @@
  * Joins a RAR 4's own headers with the contents that unar pours out, into a rar without compression.
  * So unar writes no file, and names, links and checksums are read in one way for every rar.
  */
-import { open } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
+import { withBytes } from '../bytes.ts';
 import type { Task } from '../engine.ts';
 import type { ByteReader } from './byte-reader.ts';
 import { Damaged } from './failures.ts';
-import { RAR4, type RarFile, readAt, SOLID, WIDE_SIZES } from './rar-headers.ts';
+import { RAR4, type RarFile, SOLID, WIDE_SIZES } from './rar-headers.ts';
 
 const MAIN_HEADER = Buffer.from('cf907300000d00000000000000', 'hex');
 const END_HEADER = Buffer.from('c43d7b00400700', 'hex');
@@ -19,11 +19,10 @@ export async function* asStoredRar(
   contents: ByteReader,
   onBytes: (count: number) => void,
 ): AsyncGenerator<Buffer> {
-  await using input = await open(task.input);
   yield Buffer.concat([Buffer.from(RAR4, 'latin1'), MAIN_HEADER]);
   for (const { size, v4 } of files) {
     if (!v4) throw new Damaged();
-    const header = await readAt(input, v4.headerOffset, v4.headerSize);
+    const header = withBytes(task.input, (input) => input.read(v4.headerOffset, v4.headerSize));
     if (header.readUInt16LE() !== checksumOf(header)) throw new Damaged();
     yield markAsStored(header);
     for await (const piece of contents.pieces(size)) {

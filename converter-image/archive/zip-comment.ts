@@ -1,14 +1,12 @@
 import { open } from 'node:fs/promises';
+import { tailOf } from '../bytes.ts';
 import type { Task } from '../engine.ts';
 
 const END_RECORD_BYTES = 22;
 
 /** 7-Zip writes no comment, so its zip ends in the comment's length, which is 0. */
 export async function copyZipComment({ input, output }: Task): Promise<void> {
-  await using source = await open(input);
-  const { size } = await source.stat();
-  const tail = Buffer.alloc(Math.min(size, END_RECORD_BYTES + 0xffff));
-  await source.read(tail, { position: size - tail.length });
+  const tail = tailOf(input, END_RECORD_BYTES + 0xffff);
   const end = tail.lastIndexOf('PK\x05\x06', -END_RECORD_BYTES, 'latin1');
   if (end < 0) return;
   const start = end + END_RECORD_BYTES - 2;

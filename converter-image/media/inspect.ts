@@ -12,7 +12,7 @@ const END_TOLERANCE_SECONDS = 0.5;
 /** Gives the source and its main track of the type that the target needs. */
 export async function inspect(task: Task, needs: 'audio' | 'video'): Promise<[Source, Track]> {
   const media = await probe(task);
-  if (await isTruncated(task.input, media.demuxer)) throw truncated();
+  if (isTruncated(task.input, media.demuxer)) throw truncated();
   const track = mainTrack(media, needs);
   if (needs === 'video') checkPixels(task, media, track);
   const { trim_start: start = 0, trim_end: end } = task.params;

@@ -1,8 +1,8 @@
 /** Writes the output and confirms it. Starting ffprobe again would take as long as a whole stream copy does. */
 import { stat } from 'node:fs/promises';
 import type { FormatName } from '../../core/catalog/formats.ts';
+import { headOf } from '../bytes.ts';
 import { ConversionFailure, type Task } from '../engine.ts';
-import { openBytes } from './bytes.ts';
 import { endArgs, ffmpeg, isTrimmed, lengthOf, type Outcome, type Pass, type Source, undecodable } from './ffmpeg.ts';
 import { truncated } from './inspect.ts';
 import { findUneven } from './packets.ts';
@@ -65,14 +65,13 @@ export function holdsContent(outcome: Outcome, track: Track): boolean {
 }
 
 /** Throws unless the output is of the target's type and holds something of `track`. */
-export async function confirm(source: Source, track: Track, outcome: Outcome): Promise<void> {
+export function confirm(source: Source, track: Track, outcome: Outcome): void {
   const { task, span } = source;
   if (!holdsContent(outcome, track)) {
     if (!outcome.succeeded || outcome.metErrors || !isTrimmed(span)) throw undecodable();
     throw new ConversionFailure('invalid_option', `The file has no ${track.codec_type} at the time that was chosen.`);
   }
-  await using file = await openBytes(task.output);
-  const head = (await file.read(0, 64)).toString('hex');
+  const head = headOf(task.output, 64).toString('hex');
   if (!CONTAINERS[task.target]?.starts.test(head)) throw new Error(`FFmpeg wrote no ${task.target}: it starts ${head}`);
 }
 

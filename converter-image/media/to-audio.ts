@@ -1,6 +1,6 @@
 import type { AudioTarget } from '../../core/catalog/media.ts';
+import { headOf, tailOf } from '../bytes.ts';
 import type { Task } from '../engine.ts';
-import { openBytes } from './bytes.ts';
 import { prepareCovers } from './cover.ts';
 import {
   ffmpeg,
@@ -68,12 +68,12 @@ export async function toAudio(task: Task, target: AudioTarget): Promise<void> {
       target === 'wav' ? wavArgs(source, track, sound) : [],
     ].flat(),
   });
-  const copies = canCopy(source, track, CODECS[target], sound) && !(await isChained(source));
+  const copies = canCopy(source, track, CODECS[target], sound) && !isChained(source);
   const outcome =
     (copies && (await copy(source, track, pass(['-c:0', 'copy'])))) ||
     (await encode(source, track, sound, (filters) => pass(encoderArgs(sound, filters, 0))));
   confirmComplete(source, track, outcome);
-  await confirm(source, track, outcome);
+  confirm(source, track, outcome);
   warnOfOmitted(source, [track], { audio: `${target} holds one track, and mkv all of them.` });
   const durationSeconds = inMilliseconds(outcome.seconds);
   task.describeOutput({ durationSeconds });
@@ -136,11 +136,10 @@ function keepsLength({ media }: Source, track: Track, { seconds }: Outcome): boo
 }
 
 /** In a recording of Ogg radio, each song has a serial number and headers of its own, which a copy would lose. */
-async function isChained({ task, media }: Source): Promise<boolean> {
+function isChained({ task, media }: Source): boolean {
   if (media.demuxer !== 'ogg') return false;
-  await using file = await openBytes(task.input);
-  const serial = await file.read(14, 4);
-  const tail = await file.read(Math.max(0, file.size - 65_536), 65_536);
+  const serial = headOf(task.input, 18).subarray(14);
+  const tail = tailOf(task.input, 65_536);
   const lastPage = tail.subarray(tail.lastIndexOf('OggS\0'));
   return !lastPage.subarray(14, 18).equals(serial);
 }

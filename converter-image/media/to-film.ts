@@ -1,6 +1,6 @@
 /** Video to mp4, mov, mkv or webm, with every track that the target can hold. */
+import { headOf } from '../bytes.ts';
 import type { Task } from '../engine.ts';
-import { openBytes } from './bytes.ts';
 import { type CoverArgs, prepareCovers } from './cover.ts';
 import { isTrimmed, type Outcome, type Pass, type Source, spanFilters } from './ffmpeg.ts';
 import { spanSeconds, warnIfFlattened, warnOfOmitted } from './findings.ts';
@@ -62,7 +62,7 @@ export async function toFilm(task: Task, target: FilmTarget): Promise<void> {
   const film = { ...source, target, video, subtitles, others, covers };
   const [outcome, copiedVideo] = await writeFilm(film);
   confirmComplete(film, video, outcome);
-  await confirm(film, video, outcome);
+  confirm(film, video, outcome);
   describe(film, outcome, copiedVideo);
   warnOfOmitted(film, [video, ...others, ...subtitles.silent], {
     video: 'Only the main picture is converted.',
@@ -77,7 +77,7 @@ export async function toFilm(task: Task, target: FilmTarget): Promise<void> {
 async function writeFilm(film: Film): Promise<[Outcome, boolean]> {
   const { video } = film;
   let copies = ofType(film.others, 'audio').filter((track) => canCopy(film, track));
-  if (canCopy(film, video) && (await canCopyPicture(film))) copies.push(video);
+  if (canCopy(film, video) && canCopyPicture(film)) copies.push(video);
   const without = (uneven: Track[]): Track[] => copies.filter((track) => !uneven.includes(track));
   let outcome: Outcome | undefined;
   if (copies.includes(video)) {
@@ -120,7 +120,7 @@ function canCopy({ task, media, span, target }: Film, track: Track): boolean {
   return fits && !isTrimmed(span) && !isEdited(media, track);
 }
 
-async function canCopyPicture({ task, media, target, video }: Film): Promise<boolean> {
+function canCopyPicture({ task, media, target, video }: Film): boolean {
   const { params } = task;
   const unchanged =
     params.fps === undefined &&
@@ -134,13 +134,12 @@ async function canCopyPicture({ task, media, target, video }: Film): Promise<boo
     !(params.compatible && picture.isInterlaced(video)) &&
     (CONTAINERS[target].keepsRotation || !picture.isTurned(video));
   if (!unchanged || !playable || !TIMED_DEMUXERS.has(media.demuxer)) return false;
-  return task.preserveMetadata || !(await hasCamcorderData(task.input));
+  return task.preserveMetadata || !hasCamcorderData(task.input);
 }
 
 /** AVCHD cameras write their model, the date and the place into the H.264 stream itself, under this identifier. */
-async function hasCamcorderData(path: string): Promise<boolean> {
-  await using file = await openBytes(path);
-  return (await file.read(0, 2 ** 20)).includes('17ee8c60f84d11d98cd60800200c9a66', 0, 'hex');
+function hasCamcorderData(path: string): boolean {
+  return headOf(path, 2 ** 20).includes('17ee8c60f84d11d98cd60800200c9a66', 0, 'hex');
 }
 
 function filmPass(film: Film, copies: Track[]): Pass {

@@ -43,7 +43,7 @@ export async function toGif(task: Task): Promise<void> {
     });
   }
   confirmComplete(source, video, outcome);
-  await confirm(source, video, outcome);
+  confirm(source, video, outcome);
   const { frames: count } = outcome;
   task.describeOutput({
     ...outputSize(source, video, 1),
@@ -87,7 +87,7 @@ async function writeStill(source: Source, video: Track): Promise<string> {
     isPng ? ['-c:v', 'png', '-pred', 'mixed'] : ['-c:v', 'mjpeg', '-qmin', '1', '-q:v', String(quantizer(quality))],
   ].flat();
   const beside = ['-map', '[glimpse]', '-frames:v', '1', '-f', 'rawvideo', glimpse];
-  await confirm(source, video, await write(source, { before: decoderArgs(video), after }, beside));
+  confirm(source, video, await write(source, { before: decoderArgs(video), after }, beside));
   return glimpse;
 }
 

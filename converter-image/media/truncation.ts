@@ -3,7 +3,7 @@
  * judge by. So this asks whether the container's own structure promises bytes that are not there.
  * ADTS, AC-3, AMR and MPEG streams promise nothing: any part of one is a whole file.
  */
-import { type Bytes, openBytes } from './bytes.ts';
+import { type Bytes, readLast, readUpTo, withBytes } from '../bytes.ts';
 
 /** A writer that cannot seek back leaves a 32-bit length of zero, or one near 2 or 4 GiB. */
 const PLACEHOLDER = 0x7f00_0000;
@@ -12,7 +12,7 @@ const MISCOUNT = 128;
 /** What is looked for comes long before this many chunks. */
 const MAX_CHUNKS = 100_000;
 
-const CHECKS: Record<string, (file: Bytes) => Promise<boolean>> = {
+const CHECKS: Record<string, (file: Bytes) => boolean> = {
   mov,
   matroska,
   wav,
@@ -26,9 +26,8 @@ const CHECKS: Record<string, (file: Bytes) => Promise<boolean>> = {
   gif,
 };
 
-export async function isTruncated(path: string, demuxer: string): Promise<boolean> {
-  await using file = await openBytes(path);
-  return (await CHECKS[demuxer]?.(file)) ?? false;
+export function isTruncated(path: string, demuxer: string): boolean {
+  return withBytes(path, (file) => CHECKS[demuxer]?.(file) ?? false);
 }
 
 interface Chunk {
@@ -38,14 +37,9 @@ interface Chunk {
 }
 
 /** Walks chunks until one of the `wanted` runs past the end of the file. Junk after the last is none of them. */
-async function overruns(
-  file: Bytes,
-  first: number,
-  wanted: string[],
-  parse: (head: Buffer) => Chunk,
-): Promise<boolean> {
+function overruns(file: Bytes, first: number, wanted: string[], parse: (head: Buffer) => Chunk): boolean {
   for (let offset = first, count = 0; offset + 16 <= file.size && count < MAX_CHUNKS; count++) {
-    const { name, start, length } = parse(await file.read(offset, 16));
+    const { name, start, length } = parse(readUpTo(file, offset, 16));
     if (length < 0) return false;
     offset += start + length;
     if (offset > file.size + MISCOUNT) return wanted.includes(name);
@@ -53,7 +47,7 @@ async function overruns(
   return false;
 }
 
-function mov(file: Bytes): Promise<boolean> {
+function mov(file: Bytes): boolean {
   return overruns(file, 0, ['mdat', 'moov', 'moof'], (head) => {
     const short = head.readUInt32BE(0);
     const size = short === 1 ? Number(head.readBigUInt64BE(8)) : short;
@@ -65,24 +59,24 @@ function iffChunk(head: Buffer, length: number): Chunk {
   return { name: head.toString('latin1', 0, 4), start: 8, length: length >= PLACEHOLDER ? -1 : length + (length % 2) };
 }
 
-async function wav(file: Bytes): Promise<boolean> {
-  const head = await file.read(0, 36);
+function wav(file: Bytes): boolean {
+  const head = readUpTo(file, 0, 36);
   if (head.toString('latin1', 12, 16) === 'ds64') return head.length < 36 || head.readBigInt64LE(28) > file.size;
   return overruns(file, 12, ['data'], (chunk) => iffChunk(chunk, chunk.readUInt32LE(4)));
 }
 
-function aiff(file: Bytes): Promise<boolean> {
+function aiff(file: Bytes): boolean {
   return overruns(file, 12, ['SSND'], (head) => iffChunk(head, head.readUInt32BE(4)));
 }
 
-function avi(file: Bytes): Promise<boolean> {
+function avi(file: Bytes): boolean {
   // Steps into each RIFF chunk, as a file that lacks only its closing index has lost nothing.
   return overruns(file, 0, ['LIST'], (head) =>
     iffChunk(head, head.toString('latin1', 0, 4) === 'RIFF' ? 4 : head.readUInt32LE(4)),
   );
 }
 
-function caf(file: Bytes): Promise<boolean> {
+function caf(file: Bytes): boolean {
   return overruns(file, 8, ['data', 'pakt'], (head) => ({
     name: head.toString('latin1', 0, 4),
     start: 12,
@@ -90,8 +84,8 @@ function caf(file: Bytes): Promise<boolean> {
   }));
 }
 
-async function matroska(file: Bytes): Promise<boolean> {
-  const head = await file.read(0, 1024);
+function matroska(file: Bytes): boolean {
+  const head = readUpTo(file, 0, 1024);
   const at = head.indexOf('18538067', 0, 'hex') + 4;
   if (at < 4 || at + 8 > head.length) return false;
   // The Segment's length is 1 to 8 bytes wide. All ones means that the writer did not know it.
@@ -101,28 +95,28 @@ async function matroska(file: Bytes): Promise<boolean> {
   return length !== unknown && at + width + Number(length) > file.size + MISCOUNT;
 }
 
-async function asf(file: Bytes): Promise<boolean> {
-  const head = await file.read(0, 24);
+function asf(file: Bytes): boolean {
+  const head = readUpTo(file, 0, 24);
   const dataAt = Number(head.readBigUInt64LE(16));
-  const data = await file.read(dataAt, 48);
+  const data = readUpTo(file, dataAt, 48);
   if (data.length < 48) return true;
   const isBroadcast = data.readBigUInt64LE(40) === 0n;
   return !isBroadcast && dataAt + Number(data.readBigUInt64LE(16)) > file.size + MISCOUNT;
 }
 
-async function flv(file: Bytes): Promise<boolean> {
-  const head = await file.read(0, 4096);
+function flv(file: Bytes): boolean {
+  const head = readUpTo(file, 0, 4096);
   const at = head.indexOf('\0\bfilesize\0') + 11;
   if (at < 11 || at + 8 > head.length || head.readDoubleBE(at) <= file.size) return false;
   // A clip cut from a longer film keeps that film's size, but ends with a whole tag and that tag's length.
-  const length = (await file.read(file.size - 4, 4)).readUInt32BE(0);
+  const length = readLast(file, 4).readUInt32BE(0);
   if (length < 11 || length > file.size - 4) return true;
-  return (await file.read(file.size - 4 - length, 4)).readUIntBE(1, 3) !== length - 11;
+  return readUpTo(file, file.size - 4 - length, 4).readUIntBE(1, 3) !== length - 11;
 }
 
 /** Voice notes and radio recordings often lack the end-of-stream mark, so only a partial page counts. */
-async function ogg(file: Bytes): Promise<boolean> {
-  const tail = await file.read(Math.max(0, file.size - 65_536), 65_536);
+function ogg(file: Bytes): boolean {
+  const tail = readLast(file, 65_536);
   const at = tail.lastIndexOf('OggS\0');
   if (at < 0) return false;
   const body = at + 27 + (tail[at + 26] ?? 0);
@@ -130,18 +124,18 @@ async function ogg(file: Bytes): Promise<boolean> {
 }
 
 /** An editor may leave a Xing header that counts too much, but it cuts between frames or adds a closing tag. */
-async function mp3(file: Bytes): Promise<boolean> {
-  const promised = await promisedMp3Bytes(file);
+function mp3(file: Bytes): boolean {
+  const promised = promisedMp3Bytes(file);
   if (promised <= file.size + MISCOUNT) return false;
-  const tail = await file.read(Math.max(0, file.size - 2048), 2048);
+  const tail = readLast(file, 2048);
   if (tail.subarray(-128).indexOf('TAG') === 0 || tail.includes('APETAGEX')) return false;
   return !tail.some((_, at) => at + mp3FrameLength(tail.subarray(at, at + 3)) === tail.length);
 }
 
-async function promisedMp3Bytes(file: Bytes): Promise<number> {
-  const id3 = await file.read(0, 10);
+function promisedMp3Bytes(file: Bytes): number {
+  const id3 = readUpTo(file, 0, 10);
   const tagLength = id3.indexOf('ID3') === 0 ? id3.subarray(6).reduce((sum, byte) => sum * 128 + byte, 0) : 0;
-  const frame = await file.read(tagLength, 256);
+  const frame = readUpTo(file, tagLength, 256);
   const { 0: kind, index = 0 } = /Xing|Info|VBRI/.exec(frame.toString('latin1')) ?? { 0: undefined };
   if (!kind || index + 16 > frame.length) return 0;
   if (kind === 'VBRI') return frame.readUInt32BE(index + 10);
@@ -162,14 +156,14 @@ function mp3FrameLength([sync, kind = 0, rates = 0]: Buffer): number {
 }
 
 /** Many GIFs lack the closing byte or have junk after it, so only a partial frame counts. */
-async function gif(file: Bytes): Promise<boolean> {
-  if ((await file.read(file.size - 2, 2)).toString('hex') === '003b') return false;
-  const byte = async (offset: number): Promise<number> => (await file.read(offset, 1))[0] ?? 0;
+function gif(file: Bytes): boolean {
+  if (readLast(file, 2).toString('hex') === '003b') return false;
+  const byte = (offset: number): number => readUpTo(file, offset, 1)[0] ?? 0;
   const paletteLength = (flags: number): number => (flags & 0x80 ? 6 << (flags & 7) : 0);
-  let offset = 13 + paletteLength(await byte(10));
-  for (let kind = await byte(offset); kind === 0x21 || kind === 0x2c; kind = await byte(offset)) {
-    offset += kind === 0x21 ? 2 : 11 + paletteLength(await byte(offset + 9));
-    for (let length = -1; length !== 0; offset += 1 + length) length = await byte(offset);
+  let offset = 13 + paletteLength(byte(10));
+  for (let kind = byte(offset); kind === 0x21 || kind === 0x2c; kind = byte(offset)) {
+    offset += kind === 0x21 ? 2 : 11 + paletteLength(byte(offset + 9));
+    for (let length = -1; length !== 0; offset += 1 + length) length = byte(offset);
   }
   return offset > file.size;
 }
