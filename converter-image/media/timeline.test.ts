@@ -21,7 +21,7 @@ const eachCodec = (make) => Object.fromEntries(Object.entries(CODECS).flatMap(([
 
 const files = await makeMedia(
   t,
-  `${pattern(3)} ${scale()} ${flag(0.5, '96x48')} ${flag(0.5, '48x96')} ${flag(12)}`,
+  `${pattern(3)} ${scale()} ${flag(0.5, '128x64')} ${flag(0.5, '64x128')} ${flag(12)}`,
   {
     'gap.webm': `-map 0 -map 1 ${GAP} -c:v libvpx -b:a 48k`,
     'gap.mp4': `-map 0 -map 1 ${GAP}`,
@@ -84,12 +84,12 @@ await t.test('a picture that changes its shape keeps one size and gets bars, and
   for (const [at, film] of (await play(outputs, 'v')).entries()) {
     const name = `${jobs[at][1]} to ${jobs[at][2]}`;
     const { frames } = await ffprobe(outputs[at], '-show_frames');
-    t.same([...new Set(frames.map(({ width, height }) => `${width}x${height}`))], ['96x48'], name);
+    t.same([...new Set(frames.map(({ width, height }) => `${width}x${height}`))], ['128x64'], name);
     const colours = [film.at(0.3, 0.2, 0), ...[0.3, 0.43, 0.57, 0.7].map((x) => film.at(x, 0.2, -1))];
     near(t, colours.flat(), [BLUE, [0, 0, 0], BLUE, RED, [0, 0, 0]].flat(), 30, name);
   }
   const [turned] = await play([await convert(...job('turned.mp4', 'webm'))], 'v');
-  t.match(turned, { width: 48, height: 96, frames: 10 });
+  t.match(turned, { width: 64, height: 128, frames: 10 });
   near(t, [...turned.at(0.8, 0.3, -1), ...turned.at(0.8, 0.43, -1)], [0, 0, 0, ...BLUE], 30, 'a portrait film');
 });
 
