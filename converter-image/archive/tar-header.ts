@@ -1,4 +1,8 @@
-/** The 512 bytes before each member of a tar, and the pax records that extend them. Text is held as Latin-1. */
+/**
+ * The 512 bytes before each member of a tar, and the pax records that extend them. Text is held as Latin-1.
+ * `tar-parser.ts` says why no library reads them. As a writer, `tar-stream` 3.3 caps large user ids and re-encodes
+ * binary extended attributes, and bsdtar packs only what is on a disk or in another archive.
+ */
 import { Damaged } from './failures.ts';
 
 export const BLOCK = 512;

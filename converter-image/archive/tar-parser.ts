@@ -1,4 +1,10 @@
-/** Reads a tar as it streams past: V7, ustar, GNU and pax. */
+/**
+ * Reads a tar as it streams past: V7, ustar, GNU and pax. Each library that could do this loses something:
+ * - `tar` 8.2 reads names as UTF-8 alone, so two in a code page can become one, and stops at the first of joined tars.
+ * - Neither it nor `tar-stream` 3.3 fills in a sparse file.
+ * - bsdtar does, but hands entries on only as another tar, which still needs a reader. It refuses a tar with a
+ *   signature after its end, or with no padding after its last file.
+ */
 import { posix } from 'node:path';
 import type { Task } from '../engine.ts';
 import { type ByteReader, isZeros } from './byte-reader.ts';
