@@ -8,6 +8,8 @@ import iconv from 'iconv-lite';
 
 const SAMPLE_NAMES = 300;
 const RARE = 12;
+/** A reading that is this much more surprising than the best is still a seventh as likely. */
+const CLOSE = 2;
 const IMPOSSIBLE = 25;
 const PUNCTUATION = '\u00a0°§£€«»–—‘’“”´·№©®™…½²³×¡¿ºª•';
 
@@ -92,12 +94,16 @@ const CANDIDATES: [encoding: string, script: Script, inZip: number, elsewhere: n
   ['cp737', GREEK, 5, 6],
 ];
 
+/** Hears of the first name that another code page, nearly as likely, reads differently. */
+type OnDoubt = (chosen: string, other: string) => void;
+
 /** Gives the decoder for one archive's names, which come as raw bytes held as Latin-1. */
-export function decoderFor(names: string[], isZip: boolean): (name: string) => string {
+export function decoderFor(names: string[], isZip: boolean, onDoubt?: OnDoubt): (name: string) => string {
   const bytesOf = (name: string): Buffer => Buffer.from(name, 'latin1');
   const legacy = names.filter((name) => !isUtf8(bytesOf(name)));
   const parts = new Set(legacy.flatMap((name) => name.split('/').filter((part) => /[\x80-\xff]/.test(part))));
-  const encoding = parts.size > 0 ? guess(bytesOf([...parts].slice(0, SAMPLE_NAMES).join('/')), isZip) : 'cp437';
+  const sample = bytesOf([...parts].slice(0, SAMPLE_NAMES).join('/'));
+  const encoding = parts.size > 0 ? guess(sample, isZip, onDoubt) : 'cp437';
   return (name) => {
     const bytes = bytesOf(name);
     // A short name may be valid UTF-8 by chance, and must still be the folder that the others are in.
@@ -108,13 +114,19 @@ export function decoderFor(names: string[], isZip: boolean): (name: string) => s
   };
 }
 
-function guess(sample: Buffer, isZip: boolean): string {
-  const scores = CANDIDATES.map(([encoding, script, inZip, elsewhere]) => ({
-    encoding,
-    surprise:
-      (isZip ? inZip : elsewhere) + surpriseOf(iconv.decode(sample.subarray(0, 8000), encoding), encoding, script),
-  }));
-  return scores.reduce((best, score) => (score.surprise < best.surprise ? score : best)).encoding;
+function guess(sample: Buffer, isZip: boolean, onDoubt?: OnDoubt): string {
+  const scores = CANDIDATES.map(([encoding, script, inZip, elsewhere]) => {
+    const text = iconv.decode(sample.subarray(0, 8000), encoding);
+    return { encoding, text, surprise: (isZip ? inZip : elsewhere) + surpriseOf(text, encoding, script) };
+  });
+  const best = scores.reduce((least, score) => (score.surprise < least.surprise ? score : least));
+  const rival = scores.find(({ text, surprise }) => text !== best.text && surprise < best.surprise + CLOSE);
+  if (rival) {
+    const [chosen, other] = [best.text.split('/'), rival.text.split('/')];
+    const at = chosen.findIndex((name, index) => name !== other[index]);
+    onDoubt?.(chosen[at] ?? '', other[at] ?? '');
+  }
+  return best.encoding;
 }
 
 function surpriseOf(text: string, encoding: string, { cost, beside }: Script): number {

@@ -9,8 +9,9 @@ import { buildRar5, buildTar, buildZip } from '../../test/support/archive-builde
 import { contentsOf, folderWith, namesIn, pack, snapshot, tool, unpack } from '../../test/support/archive-tools.ts';
 import { useEngine } from '../../test/support/engine.ts';
 import { startEngine } from './index.ts';
+import { SEVEN_ZIP } from './seven-zip.ts';
 
-const { convert } = await useEngine(t, startEngine);
+const { convert, examine } = await useEngine(t, startEngine);
 const TARGETS = ['zip', '7z', 'tar', 'tar.gz', 'tar.bz2'];
 
 /** Text that compresses the better, the harder one tries. */
@@ -100,7 +101,24 @@ t.test('what nobody may read is packed all the same, and the work folder stays r
 t.test('a pipe stays one in a tar, and is an empty file in a zip', async (t) => {
   const input = buildTar([{ name: 'pipe', type: '6' }]);
   t.ok(lstatSync(join(unpack(await convert(input, 'tar', 'tar.gz')), 'pipe')).isFIFO());
-  t.strictSame(contentsOf(await convert(input, 'tar', 'zip')), { pipe: '' });
+  const { path, warnings } = await examine(input, 'tar', 'zip');
+  t.strictSame(contentsOf(path), { pipe: '' });
+  t.match(warnings, [{ code: 'content_omitted', message: /: pipe\.$/ }]);
+  t.same((await examine(input, 'tar', 'tar')).warnings, []);
+});
+
+t.test('the facts count the entries that a listing shows, and a whole archive has no warning', async (t) => {
+  const zip = buildZip([{ name: 'a' }, { name: 'implied/b' }, { name: 'empty/' }]);
+  for (const target of TARGETS) {
+    const { path, input, output, warnings } = await examine(zip, 'zip', target);
+    t.strictSame([input, output, warnings], [{ entries: 3 }, { entries: namesIn(path).length }, []], target);
+  }
+});
+
+t.test('a warning says when names fit more than one code page', async (t) => {
+  const codesOf = async (hex) => (await examine(buildZip([{ name: Buffer.from(hex, 'hex') }]), 'zip', 'tar')).codes;
+  t.same(await codesOf('b1b8'), ['encoding_guessed'], 'one syllable of Korean, or one word of Chinese');
+  t.same(await codesOf('8daea2a0ef20afa0afaaa0'), [], 'two words of Russian');
 });
 
 t.test('an archive inside an archive stays packed', async (t) => {
@@ -116,7 +134,7 @@ t.test('owners and the comment of a zip are kept only with preserve_metadata', a
     const output = await convert(tar, 'tar', 'tar', { preserveMetadata });
     t.match(tool('tar', ['-tvf', output]).toString(), preserveMetadata ? ' zoë/staff ' : ' 0/0 ');
     t.equal(tool('tar', ['--numeric-owner', '-tvf', output]).includes('3000000'), preserveMetadata);
-    const listing = tool('7zz', ['l', await convert(zip, 'zip', 'zip', { preserveMetadata })]);
+    const listing = tool(SEVEN_ZIP, ['l', await convert(zip, 'zip', 'zip', { preserveMetadata })]);
     t.equal(listing.includes('Comment = Packed by Zoe'), preserveMetadata);
   }
 });

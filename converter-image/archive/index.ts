@@ -13,7 +13,9 @@ export const startEngine: StartEngine = () => Promise.resolve({ convert });
 async function convert(task: Task): Promise<void> {
   const report = steady(task);
   const readingShare = task.target === 'tar' ? 0.7 : 0.25;
-  const entries = placeEntries(await read(task, (done) => report(done * readingShare)), task);
+  const found = await read(task, (done) => report(done * readingShare));
+  task.describeInput({ entries: found.length });
+  const entries = placeEntries(found, task);
   if (entries.length === 0) throw new ConversionFailure('invalid_input', 'The archive is empty.');
   const write = task.target.startsWith('tar') ? writeTar : writePacked;
   await write(task, entries, (done) => report(readingShare + done * (1 - readingShare)));

@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import { ConversionFailure, type Task } from '../engine.ts';
 import { type Finished, run } from '../run.ts';
 import { checkEntryCount, checkNameLength, checkUnpackedSize, Damaged, partOfSet } from './failures.ts';
+import { SEVEN_ZIP } from './seven-zip.ts';
 
 export interface Listed {
   /** Raw bytes, as Latin-1. */
@@ -32,7 +33,12 @@ export async function list(task: Task, { path, format, password }: Packed): Prom
       checkNameLength(entry.name.length);
     }
   }
-  const finished = await run(task, '7zz', ['l', '-slt', `-t${format}`, path], { stdin: answer(password), consume });
+  // Debian 13's 7-Zip would read every unmarked name as code page 437. Told that they are UTF-8, it leaves the bytes.
+  const rawNames = format === 'zip' ? ['-mcp=65001'] : [];
+  const finished = await run(task, SEVEN_ZIP, ['l', '-slt', `-t${format}`, ...rawNames, path], {
+    stdin: answer(password),
+    consume,
+  });
   if (/^Multivolume = \+/m.test(summary)) throw partOfSet();
   if (finished.exitCode !== 0) throw explain(finished, password, summary.includes('Enter password'));
   return listed;

@@ -150,7 +150,7 @@ t.test('whatever the names, every file gets a place of its own inside', async (t
   const entries = fc.array(fc.tuple(body, name).map(([body, name]) => ({ ...body, name })));
   const leaves = (list) => list.filter(({ kind }) => kind !== 'folder');
   const property = fc.property(entries, fc.constantFrom('zip', 'tar'), (raw, source) => {
-    const placed = placeEntries(raw, { source, target: 'zip', limits: DEFAULT_LIMITS });
+    const placed = placeEntries(raw, { source, target: 'zip', limits: DEFAULT_LIMITS, warn() {} });
     const names = placed.map(({ name }) => name);
     const isSafe = (part) => !['', '.', '..'].includes(part) && !part.includes('\0') && Buffer.byteLength(part) <= 255;
     return (

@@ -9,11 +9,12 @@ import { checkEntryCount, checkNameLength } from './failures.ts';
 /** Zip and 7z are packed from real files, whose names Linux limits. */
 const MAX_PART_BYTES = 255;
 
-type Setting = Pick<Task, 'source' | 'target' | 'limits'>;
+type Setting = Pick<Task, 'source' | 'target' | 'limits' | 'warn'>;
 
 /** Afterwards no name is empty, absolute or used twice, has `.` or `..` in it, or leads through a link or a file. */
-export function placeEntries(raw: Entry[], { source, target, limits }: Setting): Entry[] {
-  const decoded = decode(raw, source === 'zip');
+export function placeEntries(raw: Entry[], setting: Setting): Entry[] {
+  const { source, target, limits } = setting;
+  const decoded = decode(raw, setting);
   const hasSlashes = source.startsWith('tar') && decoded.some(({ name }) => /\/./.test(name));
   const fitPart = target.startsWith('tar') ? (part: string): string => part : shorten;
   const escaping = new Set<Entry>();
@@ -41,9 +42,12 @@ export function placeEntries(raw: Entry[], { source, target, limits }: Setting):
   return withoutRepeatedFolders(entries);
 }
 
-function decode(entries: Entry[], isZip: boolean): Entry[] {
+function decode(entries: Entry[], setting: Setting): Entry[] {
   const texts = entries.flatMap((entry) => (entry.kind === 'symlink' ? [entry.name, entry.target] : [entry.name]));
-  const decoder = decoderFor(texts, isZip);
+  const decoder = decoderFor(texts, setting.source === 'zip', (chosen, other) => {
+    const doubt = `The archive does not say how its names are encoded, and "${chosen}" may be "${other}".`;
+    setting.warn('encoding_guessed', `${doubt} The files' contents are unchanged.`);
+  });
   return entries.map((entry) => {
     const name = decoder(entry.name).replaceAll('\0', '_');
     const modified = Number.isFinite(entry.modified?.getTime()) ? entry.modified : undefined;

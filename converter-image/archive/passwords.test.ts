@@ -4,6 +4,7 @@ import { planConversion } from '../../core/catalog/plan.ts';
 import { contentsOf, folderWith, pack, snapshot, tool } from '../../test/support/archive-tools.ts';
 import { useEngine } from '../../test/support/engine.ts';
 import { startEngine } from './index.ts';
+import { SEVEN_ZIP } from './seven-zip.ts';
 
 const { convert } = await useEngine(t, startEngine);
 const files = { 'plans/secret.txt': 'the plans', empty: '' };
@@ -12,14 +13,14 @@ const folder = await folderWith(t, files);
 function open(archive, password) {
   const target = mkdtempSync(`${archive}-`);
   if (archive.endsWith('zip')) tool('bsdtar', ['-x', '--passphrase', password, '-f', archive, '-C', target]);
-  else tool('7zz', ['x', `-p${password}`, `-o${target}`, archive]);
+  else tool(SEVEN_ZIP, ['x', `-p${password}`, `-o${target}`, archive]);
   return snapshot(target);
 }
 
 t.test('password encrypts a zip with AES-256', async (t) => {
   for (const password of [' -p "quoted" $x\\ ', 'x'.repeat(99)]) {
     const output = await convert(pack(folder, 'tar'), 'tar', 'zip', { options: { password } });
-    t.match(tool('7zz', ['l', '-slt', output]).toString(), 'AES-256');
+    t.match(tool(SEVEN_ZIP, ['l', '-slt', output]).toString(), 'AES-256');
     t.strictSame(open(output, password), files);
     t.throws(() => open(output, password.slice(0, -1)));
   }
@@ -28,9 +29,9 @@ t.test('password encrypts a zip with AES-256', async (t) => {
 t.test('password encrypts a 7z, names included', async (t) => {
   const password = '-пароль 🔑 ';
   const output = await convert(pack(folder, 'tar'), 'tar', '7z', { options: { password } });
-  t.match(tool('7zz', ['l', '-slt', `-p${password}`, output]).toString(), '7zAES');
+  t.match(tool(SEVEN_ZIP, ['l', '-slt', `-p${password}`, output]).toString(), '7zAES');
   t.strictSame(open(output, password), files);
-  t.throws(() => tool('7zz', ['l', '-pwrong', output]));
+  t.throws(() => tool(SEVEN_ZIP, ['l', '-pwrong', output]));
 });
 
 t.test('a password that zip cannot hold is refused at create', async (t) => {

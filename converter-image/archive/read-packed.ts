@@ -4,6 +4,7 @@ import { type ByteReader, readOutputOf } from './byte-reader.ts';
 import type { Body, Entry, Progress } from './entry.ts';
 import { Damaged, MAX_NAME_BYTES } from './failures.ts';
 import { answer, explain, list, type Listed, passwordRequired } from './listing.ts';
+import { SEVEN_ZIP } from './seven-zip.ts';
 import { openStore, type Store } from './store.ts';
 
 export async function readPacked(task: Task, progress: Progress): Promise<Entry[]> {
@@ -14,7 +15,7 @@ export async function readPacked(task: Task, progress: Progress): Promise<Entry[
   progress(0);
   const { result, ...finished } = await readOutputOf(
     task,
-    ['7zz', 'x', '-so', `-t${task.source}`, `-mmt${Math.min(task.threads, 2)}`, task.input],
+    [SEVEN_ZIP, 'x', '-so', `-t${task.source}`, `-mmt${Math.min(task.threads, 2)}`, task.input],
     { stdin: answer(password) },
     (reader) => cut(reader, listed, openStore(task), progress),
   );

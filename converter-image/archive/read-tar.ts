@@ -7,6 +7,7 @@ import type { Task } from '../engine.ts';
 import { ByteReader, isZeros, readOutputOf } from './byte-reader.ts';
 import type { Entry, Progress } from './entry.ts';
 import { Damaged } from './failures.ts';
+import { SEVEN_ZIP } from './seven-zip.ts';
 import { openStore } from './store.ts';
 import { BLOCK, isTarHeader, readText } from './tar-header.ts';
 import { parseTar } from './tar-parser.ts';
@@ -28,7 +29,7 @@ export async function readTar(task: Task, progress: Progress): Promise<Entry[]> 
     if (!compressor) return parseTar(task, new ByteReader(stdin), openStore(task));
     const { exitCode, stderr, result } = await readOutputOf(
       task,
-      ['7zz', 'x', '-si', '-so', `-t${compressor}`, `-mmt${Math.min(task.threads, 2)}`],
+      [SEVEN_ZIP, 'x', '-si', '-so', `-t${compressor}`, `-mmt${Math.min(task.threads, 2)}`],
       { stdin },
       (reader) => readDecompressed(task, reader),
     );

@@ -3,10 +3,12 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { Interruption, type Task } from '../engine.ts';
+import { listed } from '../findings.ts';
 import { run } from '../run.ts';
 import { type Entry, type Progress, totalSize } from './entry.ts';
 import { checkOutputSize, checkUnpackedSize } from './failures.ts';
 import { answer, list } from './listing.ts';
+import { SEVEN_ZIP } from './seven-zip.ts';
 import { withTree } from './tree.ts';
 import { copyZipComment } from './zip-comment.ts';
 
@@ -26,12 +28,21 @@ export async function writePacked(task: Task, entries: Entry[], progress: Progre
   }
   await withTree(cwd, entries, task.signal, async (count) => {
     const args = ['a', `-t${task.target}`, '-snl', '-ssc', '-sse', '-bsp1', ...methodOf(task), task.output, '.'];
-    const { exitCode } = await run(task, '7zz', args, { cwd, stdin: answer(password), consume });
-    if (exitCode !== 0) throw new Interruption(`7zz ended with ${exitCode} while packing`);
+    const { exitCode } = await run(task, SEVEN_ZIP, args, { cwd, stdin: answer(password), consume });
+    if (exitCode !== 0) throw new Interruption(`7-Zip ended with ${exitCode} while packing`);
     await confirm(task, count, password);
+    task.describeOutput({ entries: count });
   });
+  warnOfSpecialFiles(task, entries);
   if (task.preserveMetadata && task.source === 'zip' && task.target === 'zip') await copyZipComment(task);
   checkSize();
+}
+
+function warnOfSpecialFiles(task: Task, entries: Entry[]): void {
+  const names = entries.filter(({ kind }) => kind === 'special').map(({ name }) => name);
+  if (names.length === 0) return;
+  const reason = `Devices and pipes are empty files in a ${task.target}, and only a tar keeps them`;
+  task.warn('content_omitted', `${reason}: ${listed(names)}.`);
 }
 
 /** A bare `-p` makes 7-Zip ask for the password. */
@@ -53,9 +64,9 @@ function methodOf({ target, params, threads }: Task): string[] {
 
 async function confirm(task: Task, count: number, password: string | undefined): Promise<void> {
   const limits = { ...task.limits, archiveEntries: Infinity, unpackedBytes: Infinity };
-  const listed = await list({ ...task, limits }, { path: task.output, format: task.target, password });
-  if (listed.length !== count) throw new Error(`7zz packed ${listed.length} of ${count} entries`);
-  if (password !== undefined && listed.some(({ size, encrypted }) => size > 0 && !encrypted)) {
-    throw new Error('7zz left a file unencrypted');
+  const packed = await list({ ...task, limits }, { path: task.output, format: task.target, password });
+  if (packed.length !== count) throw new Error(`7-Zip packed ${packed.length} of ${count} entries`);
+  if (password !== undefined && packed.some(({ size, encrypted }) => size > 0 && !encrypted)) {
+    throw new Error('7-Zip left a file unencrypted');
   }
 }

@@ -7,6 +7,7 @@ import { ZEROS } from './byte-reader.ts';
 import { type Content, type Entry, modeOf, type Progress, sizeOf } from './entry.ts';
 import { checkOutputSize } from './failures.ts';
 import { gzip } from './gzip.ts';
+import { SEVEN_ZIP } from './seven-zip.ts';
 import { piecesOf } from './store.ts';
 import { BLOCK, formatHeader, formatPax, overflowOf, paddingOf, type TarHeader } from './tar-header.ts';
 
@@ -19,6 +20,7 @@ interface Member {
 
 export async function writeTar(task: Task, entries: Entry[], progress: Progress): Promise<void> {
   const members = membersOf(entries);
+  task.describeOutput({ entries: members.length });
   const estimate = members.reduce((total, { header }) => total + BLOCK + header.size, 0);
   if (task.target === 'tar') checkOutputSize(estimate, task.limits);
   const tar = batched(blocksOf(members), (size) => progress(size / estimate));
@@ -30,9 +32,9 @@ export async function writeTar(task: Task, entries: Entry[], progress: Progress)
 async function compressBzip2(task: Task, tar: AsyncIterable<Buffer>, level: number): Promise<void> {
   const args = ['a', '-tbzip2', `-mx${level}`, `-mmt${task.threads}`, '-si', '-so', '-an'];
   const stdin = Readable.from(tar, { objectMode: false });
-  const { exitCode } = await run(task, '7zz', args, { stdin, consume: (stdout) => save(task, stdout) });
+  const { exitCode } = await run(task, SEVEN_ZIP, args, { stdin, consume: (stdout) => save(task, stdout) });
   // 7-Zip cannot know whether its input ended or broke off.
-  if (exitCode !== 0 || !stdin.readableEnded) throw new Interruption(`7zz ended with ${exitCode} while compressing`);
+  if (exitCode !== 0 || !stdin.readableEnded) throw new Interruption(`7-Zip ended with ${exitCode} while compressing`);
 }
 
 async function save(task: Task, pieces: AsyncIterable<Buffer>): Promise<void> {

@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { SEVEN_ZIP } from '../../converter-image/archive/seven-zip.ts';
 import { scratch } from './engine.ts';
 
 export function tool(program, args, options = {}) {
@@ -23,7 +24,7 @@ export async function folderWith(t, files) {
 /** Packs a folder's contents, and gives the archive's path. */
 export function pack(folder, format, ...flags) {
   const archive = join(mkdtempSync(`${folder}-`), `packed.${format}`);
-  if (format === '7z' || flags.length > 0) tool('7zz', ['a', '-snl', ...flags, archive, '.'], { cwd: folder });
+  if (format === '7z' || flags.length > 0) tool(SEVEN_ZIP, ['a', '-snl', ...flags, archive, '.'], { cwd: folder });
   else tool('bsdtar', ['-a', '-c', '-f', archive, ...readdirSync(folder)], { cwd: folder });
   return archive;
 }
