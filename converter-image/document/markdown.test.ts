@@ -32,6 +32,15 @@ t.test('formulas are set in every target, also beside HTML', async (t) => {
   t.same((await examine('$\\nosuch{x}$', 'docx')).codes, ['appearance_changed']);
 });
 
+t.test('plain text sets a sum on one line, and says when a formula stays TeX', async (t) => {
+  const sum = await examine('$$\\sum_{i=1}^n x_i = \\frac12$$', 'txt');
+  t.match(textOf(sum.path), /^∑[^\\$]+= 1\/2$/);
+  t.same(sum.codes, []);
+  const matrix = '$\\begin{matrix}\\frac{a}{b}\\end{matrix}$';
+  const { path, codes } = await examine(matrix, 'txt');
+  t.same([textOf(path), codes], [matrix, ['appearance_changed']]);
+});
+
 t.test('prices and variables are no formulas', async (t) => {
   t.equal(
     textOf(await convert('$5-$10, **US$5** or **US$6** in $HOME/$USER', 'txt')),

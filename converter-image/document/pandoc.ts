@@ -113,7 +113,7 @@ function confirm({ exitCode, stderr }: Finished): void {
 }
 
 function passOnWarning(task: Task, line: string): void {
-  if (line.startsWith('[WARNING] Could not convert TeX math') && task.target !== 'txt') {
+  if (line.startsWith('[WARNING] Could not convert TeX math')) {
     task.warn('appearance_changed', 'A formula could not be set, and is shown as its TeX.');
   }
   if (/^\[WARNING\] Could not (fetch resource|convert image)/.test(line)) {

@@ -69,6 +69,13 @@ t.test('a link within the page keeps its goal', async (t) => {
   t.equal(await written(page, 'md'), '[Go](#far) [on](#the-end)\n\n<a id="far"></a>Far\n\n## The end\n');
 });
 
+t.test('nested rules hide, a link keeps its blocks, and a list its numbers', async (t) => {
+  const page = `<style>.card { color: red; & > .old { display: none } @media screen { & i { display: none } } }</style>
+<a class="card" href="to.html"><p>Card<i>gone</i></p><p class="old">gone</p></a><ol><li value="5">Five<li>Six</ol>`;
+  t.equal(await written(page, 'md'), '[Card](to.html)\n\n5.  Five\n6.  Six\n');
+  t.same((await examine(Buffer.from('<ol reversed><li>Two<li>One</ol>'), 'html', 'txt')).codes, ['appearance_changed']);
+});
+
 t.test('what the output lacks is named, and a whole page has no warning', async (t) => {
   const image = '<img src="https://example.com/logo.png?token=1" alt="Logo">';
   for (const [markup, target, codes, words] of [

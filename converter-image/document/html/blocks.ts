@@ -1,12 +1,26 @@
 /** Keeps apart the text that a browser sets apart. */
+import { defaultTreeAdapter as tree } from 'parse5';
 import type { StyleOf } from './cascade.ts';
-import { type Child, closest, create, type Element, elementsOf, type Page, parentOf, replace, textOf } from './dom.ts';
+import {
+  attribute,
+  type Child,
+  closest,
+  create,
+  type Element,
+  elementsOf,
+  nodesOf,
+  type Page,
+  parentOf,
+  replace,
+  textOf,
+} from './dom.ts';
 
 /** Of these an engine would keep only a part, or only these, or run their text together. */
 const PLAIN_BLOCKS =
   'main figure figcaption article section aside nav header footer details summary noscript object form fieldset legend dialog hgroup search'.split(
     ' ',
   );
+const BLOCKS = ['div', 'p', 'table', 'ul', 'ol', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6'];
 const INLINES = ['span', 'a', 'label', 'b', 'strong', 'i', 'em', 'small', 'time'];
 
 export function keepBlocksApart(page: Page, styleOf: StyleOf): void {
@@ -16,6 +30,24 @@ export function keepBlocksApart(page: Page, styleOf: StyleOf): void {
     if (!parent || closest(parent, 'pre')) continue;
     if (/flex|grid/.test(styleOf(parent).display ?? '')) replace(element, ' ', element, ' ');
     else if (styleOf(element).display === 'block' && !styleOf(element).float) giveItsOwnLine(element, parent);
+  }
+}
+
+/** Pandoc drops a link that holds blocks, like a card or an e-mail's button. */
+export function moveLinksIntoBlocks(page: Page): void {
+  for (const link of elementsOf(page, 'a')) {
+    const href = attribute(link, 'href');
+    if (href === undefined || elementsOf(link, ...BLOCKS).length === 0) continue;
+    const shown = nodesOf(link).filter(
+      (node) => node.nodeName === 'img' || (node.nodeName === '#text' && !isBlank(node)),
+    );
+    for (const node of shown.toArray()) {
+      const inner = create('a', { href });
+      replace(node, inner);
+      tree.appendChild(inner, node);
+    }
+    link.tagName = 'div';
+    link.attrs = link.attrs.filter(({ name }) => name === 'id');
   }
 }
 

@@ -1,13 +1,14 @@
 /** Makes of a page what its owner sees, in markup that the engines understand, with nothing for them to fetch. */
 import { defaultTreeAdapter as tree, serialize } from 'parse5';
 import { anchorLinkedPlaces } from './anchors.ts';
-import { keepBlocksApart } from './blocks.ts';
+import { keepBlocksApart, moveLinksIntoBlocks } from './blocks.ts';
 import { cascade } from './cascade.ts';
 import { attribute, type Element, elementsOf, type Page, replace } from './dom.ts';
 import { drawingsAsImages } from './drawings.ts';
 import { writeEmphasis } from './emphasis.ts';
 import { spellOutFields } from './forms.ts';
 import { removeHidden } from './hidden.ts';
+import { keepListNumbers } from './lists.ts';
 import { warnOfLosses } from './losses.ts';
 import { parsePage } from './parse.ts';
 import { bracketRuby } from './ruby.ts';
@@ -48,9 +49,11 @@ export function isolator(view: View): (page: Page) => void {
     warnOfLosses(page, styleOf, view);
     writeEmphasis(page, styleOf);
     bracketRuby(page);
+    keepListNumbers(page, view);
     keepBlocksApart(page, styleOf);
     if (view.keepImageLinks) squareTables(page, view);
     drawingsAsImages(page, view);
+    moveLinksIntoBlocks(page);
     for (const element of elementsOf(page)) disarm(element, view);
   };
 }

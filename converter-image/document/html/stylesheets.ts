@@ -25,6 +25,7 @@ export interface Rule {
 const WANTED =
   /^(display|(content-)?visibility|opacity|overflow.*|(max-)?(height|width)|padding.*|position|left|top|clip.*|animation.*|transition.*|font(-size|-style|-weight)?|text-decoration(-line)?|vertical-align|white-space|float|(page-)?break-.*|column.*|transform|border.*|background.*|content)$/;
 const DESKTOP = { widthPx: 1024, heightPx: 768, deviceWidthPx: 1024, deviceHeightPx: 768, dppx: 1 };
+const MAX_SELECTOR_LENGTH = 2000;
 const GENERATED = /::?(before|after)$/;
 const LIGHT_PARSING = { parseValue: false, parseAtrulePrelude: false };
 
@@ -48,14 +49,27 @@ export function readStyleAttribute(css: string): Declaration[] {
 }
 
 function readRules(css: string, medium: Medium): Rule[] {
-  const within = (block: CssNode | null, isLayered: boolean): Rule[] =>
-    nodesIn(block).flatMap((node) => {
-      if (node.type === 'Rule') return rulesOf(node, isLayered);
-      return node.type === 'Atrule' && applies(node, medium)
-        ? within(node.block, isLayered || node.name === 'layer')
-        : [];
+  /** `selectors` are those of the rule that the block belongs to, or is nested in. */
+  function within(block: CssNode | null, selectors: Selector[], isLayered: boolean): Rule[] {
+    const inner = nodesIn(block).flatMap((node) => {
+      if (node.type === 'Rule') return within(node.block, selectorsOf(node, selectors), isLayered);
+      if (node.type !== 'Atrule' || !applies(node, medium)) return [];
+      return within(node.block, selectors, isLayered || node.name === 'layer');
     });
-  return within(parse(css.replaceAll(/<!\[CDATA\[|\]\]>/g, ''), LIGHT_PARSING), false);
+    return [...rulesOf(selectors, declarationsOf(block), isLayered), ...inner];
+  }
+  return within(parse(css.replaceAll(/<!\[CDATA\[|\]\]>/g, ''), LIGHT_PARSING), [], false);
+}
+
+function selectorsOf({ prelude }: RuleNode, outer: Selector[]): Selector[] {
+  const own = nodesIn(prelude).filter((node) => node.type === 'Selector');
+  if (outer.length === 0) return own;
+  const parent = `:is(${outer.map((selector) => generate(selector)).join()})`;
+  // Each level of nesting can multiply the length.
+  if (parent.length > MAX_SELECTOR_LENGTH) return [];
+  const texts = own.map((selector) => generate(selector)).map((text) => (text.includes('&') ? text : `& ${text}`));
+  const [rule] = nodesIn(parse(`${texts.join().replaceAll('&', () => parent)}{}`));
+  return rule?.type === 'Rule' ? selectorsOf(rule, []) : [];
 }
 
 function applies({ name, prelude }: Atrule, medium: Medium): boolean {
@@ -64,10 +78,8 @@ function applies({ name, prelude }: Atrule, medium: Medium): boolean {
   return name === 'layer' || (name === 'supports' && !condition.startsWith('not'));
 }
 
-function rulesOf({ prelude, block }: RuleNode, isLayered: boolean): Rule[] {
-  const declarations = declarationsOf(block);
+function rulesOf(selectors: Selector[], declarations: Declaration[], isLayered: boolean): Rule[] {
   if (declarations.length === 0) return [];
-  const selectors = nodesIn(prelude).filter((node) => node.type === 'Selector');
   return selectors.map((node) => {
     const selector = generate(node);
     const { a, b, c } = Specificity.calculateForAST(node).value;
@@ -95,7 +107,7 @@ function keyOf(selector: Selector): string {
   return keys.findLast((key) => key !== undefined) ?? '*';
 }
 
-function declarationsOf(block: CssNode): Declaration[] {
+function declarationsOf(block: CssNode | null): Declaration[] {
   return nodesIn(block)
     .filter((node) => node.type === 'Declaration')
     .map(({ property, value, important }) => ({

@@ -23,4 +23,7 @@ local function unless_empty(paragraph)
   if #paragraph.content == 0 then return {} end
 end
 
-return { { Span = rename, Div = rename, Header = rename, CodeBlock = rename, Code = rename, Link = relink, Para = unless_empty } }
+return {
+  { Span = rename, Div = rename, Header = rename, CodeBlock = rename, Code = rename, Link = relink },
+  { Para = unless_empty },
+}

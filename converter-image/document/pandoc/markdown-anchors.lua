@@ -9,7 +9,8 @@ local function note_link(link)
 end
 
 local function anchor(id)
-  return pandoc.RawInline('html', '<a id="' .. id:gsub('[&"<>]', function(sign) return '&#' .. sign:byte() .. ';' end) .. '"></a>')
+  local escaped = id:gsub('[&"<>]', function(sign) return '&#' .. sign:byte() .. ';' end)
+  return pandoc.RawInline('html', '<a id="' .. escaped .. '"></a>')
 end
 
 local function in_span(span)

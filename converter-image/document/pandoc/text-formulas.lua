@@ -4,7 +4,7 @@ if os.getenv('TARGET_FORMAT') ~= 'txt' then return {} end
 
 local function grouped(braces)
   local inside = braces:sub(2, -2)
-  local is_one_thing = inside:find('^%a$') or inside:find('^\\%a+$') or inside:find('^[%d.]+$')
+  local is_one_thing = inside:gsub('_%w$', ''):find('^%a$') or inside:find('^\\%a+$') or inside:find('^[%d.]+$')
   return is_one_thing and braces or '(' .. inside .. ')'
 end
 
@@ -15,14 +15,21 @@ local function fraction(before, above, below, after)
   return before .. (stands_alone and line or '(' .. line .. ')') .. after
 end
 
+-- As plain signs these take their limits beside them, not above and below.
+local OPERATORS = { sum = '\\text{∑}', prod = '\\text{∏}', int = '\\text{∫}', lim = '\\text{lim}', limits = '' }
+
 function Math(math)
-  local tex, previous = math.text, nil
+  local tex = math.text:gsub('\\(%a+)', OPERATORS):gsub('(\\[dt]?frac)%s*(%d)(%d)', '%1{%2}{%3}')
+  local previous
   while tex ~= previous do
     previous = tex
     tex = tex:gsub('\\sqrt%s*(%b{})', function(inside) return '√' .. grouped(inside) end)
-    tex = tex:gsub('\\sqrt%s*%[([^%]]*)%]%s*(%b{})', function(degree, inside) return '{' .. grouped(inside) .. '}^{1/' .. degree .. '}' end)
+    tex = tex:gsub('\\sqrt%s*%[([^%]]*)%]%s*(%b{})', function(degree, inside)
+      return '{' .. grouped(inside) .. '}^{1/' .. degree .. '}'
+    end)
     tex = tex:gsub('([^%s\\]?)%s*\\[dt]?frac%s*(%b{})%s*(%b{})%s*(%S?)', fraction)
   end
-  -- On a line of its own, a sum would have its limits above and below.
-  return pandoc.Math('InlineMath', tex)
+  local formula = pandoc.Math('InlineMath', tex)
+  -- What cannot be set even so, like a matrix, keeps the TeX that its author wrote.
+  if not pandoc.write(pandoc.Pandoc { pandoc.Plain { formula } }, 'plain'):find('^%$') then return formula end
 end

@@ -88,8 +88,8 @@ local function is_layout(row, table)
   local may_be_layout = table.attributes.layout or #table.colspecs == 1
   for _, cell in ipairs(filled) do
     if holds_table(cell) then return true end
-    local is_prose = #lines_of(cell, pandoc.List()) > 1 or holds(cell, 'Header') or #filled == 1 and holds(cell, 'LineBreak')
-    if may_be_layout and is_prose then return true end
+    local has_lines = #lines_of(cell, pandoc.List()) > 1 or #filled == 1 and holds(cell, 'LineBreak')
+    if may_be_layout and (has_lines or holds(cell, 'Header')) then return true end
   end
   return table.attributes.layout and #table.colspecs == 1
 end
