@@ -11,6 +11,8 @@ const [COLOURSPACE_RGB, CHANNEL_INTERLEAVED] = [1, 10];
 const CHROMA = { rgb: 10, rgba: 11, deepRgb: 14, deepRgba: 15 };
 /** Invalid input, and a decoder's error. libheif only warns of them in a tile, and leaves that tile blank. */
 const LOST_PIXELS = [2, 7];
+/** The subcode for a container that names other colours than its video stream. It wins, and no pixel is lost. */
+const COLOURS_DISAGREE = 152;
 const ERROR_SIZE = 12;
 
 const require = createRequire(import.meta.url);
@@ -84,7 +86,7 @@ function decode(handle: number): Decoded {
 function refuseLostPixels(image: number): void {
   const warning = allocate(ERROR_SIZE);
   for (let index = 0; call('heif_image_get_decoding_warnings', image, index, warning, 1) > 0; index++) {
-    if (LOST_PIXELS.includes(word(warning))) throw errorAt(warning);
+    if (LOST_PIXELS.includes(word(warning)) && word(warning + 4) !== COLOURS_DISAGREE) throw errorAt(warning);
   }
 }
 
