@@ -88,3 +88,8 @@ t.test('the bytes outrank a label that is wrong', async (t) => {
   for (const label of ['utf-8', 'iso-8859-1', 'nonsense'])
     t.equal(decodeText(iconv.encode('5 €', 'cp1252'), label), '5 €');
 });
+
+t.test('a stray zero does not make text UTF-16', async (t) => {
+  const text = 'name\tamount\nMüller\0\t1234.50\nJosé\t7.25\nAnn\t19.00\n';
+  for (const encoding of ['utf-8', 'windows-1252']) survives(t, text, encoding);
+});

@@ -96,9 +96,11 @@ function sampleOf(bytes: Buffer): Buffer {
   return Buffer.from(lines.filter((line) => /\P{ASCII}/u.test(line)).join('\n'), 'latin1');
 }
 
-/** UTF-16 has zeros among its letters. Those at a file's end are padding. */
+/** UTF-16 has a mark, or many zeros among its letters. Exports leave a few, and pad a file's end with more. */
 function mayBeWide(bytes: Buffer): boolean {
-  return /\0[^\0]|^\xff\xfe|^\xfe\xff/.test(bytes.toString('latin1', 0, SAMPLE_LENGTH));
+  const head = bytes.toString('latin1', 0, SAMPLE_LENGTH);
+  const zeros = count(head, /\0[^\0]/g);
+  return /^(\xff\xfe|\xfe\xff)/.test(head) || (zeros > 1 && zeros > head.length / (isUtf8(bytes) ? 20 : 200));
 }
 
 /** Files labelled Latin-1 or ASCII hold Windows' quotes and euro signs, as browsers know. */
