@@ -40,7 +40,7 @@ export function isOfficeFormat(format: string): format is OfficeFormat {
   return format in IMPORTS;
 }
 
-function importFilters(format: OfficeFormat): Filter[] {
+export function importFilters(format: OfficeFormat): Filter[] {
   const [, ...names] = IMPORTS[format];
   return names.map((FilterName) => (format === 'txt' ? { FilterName, FilterOptions: 'UTF8,LF' } : { FilterName }));
 }
@@ -49,7 +49,13 @@ function exportFilter(format: OfficeFormat, target: FormatName, { params }: Task
   if (target === 'csv') return { FilterName: 'Text - txt - csv (StarCalc)' };
   if (target === 'html') return { FilterName: 'HTML (StarCalc)' };
   if (isOfficeFormat(target)) return { FilterName: IMPORTS[target][1] };
-  const FilterData = { SelectPdfVersion: params.pdfa ? PDFA_2B : 0, ReduceImageResolution: false, ExportNotes: false };
+  const FilterData = {
+    SelectPdfVersion: params.pdfa ? PDFA_2B : 0,
+    ReduceImageResolution: false,
+    ExportNotes: false,
+    // A link to a neighbouring file would name the worker's folder.
+    ExportLinksRelativeFsys: true,
+  };
   return { FilterName: `${IMPORTS[format][0]}_pdf_Export`, FilterData };
 }
 
@@ -59,14 +65,16 @@ export async function saveAs(
   task: Task,
   file: OfficeFile,
   target: FormatName,
-  { flatten }: Pick<OfficeRequest, 'flatten'> = {},
+  { flatten, inserts }: Pick<OfficeRequest, 'flatten' | 'inserts'> = {},
 ): Promise<string> {
   const { input_password, sheet, landscape, fit_to_width } = task.params;
   if (file.format === 'ppt') await refuseEncryptedSlides(file.path);
   // The RTF reader takes any bytes for an empty document.
   if (file.format === 'rtf' && !(await readEnds(file.path, 100)).head.includes('{\\rt')) throw damaged(task);
   const output = join(task.directory, `saved.${target}`);
-  const answer = await office.convert(task, {
+  const request: OfficeRequest = {
+    source: task.source,
+    target: task.target,
     input: file.path,
     importFilters: importFilters(file.format),
     password: input_password?.toString(),
@@ -74,15 +82,19 @@ export async function saveAs(
     exportFilter: exportFilter(file.format, target, task),
     preserveMetadata: task.preserveMetadata,
     flatten,
+    inserts,
     sheet: sheet?.toString(),
     landscape: landscape === undefined ? undefined : landscape === true,
     fitToWidth: fit_to_width === true,
-  });
+  };
+  // Drawing the pages, or Pandoc, takes about as long again.
+  const share = task.target === 'zip' || flatten ? 0.5 : 0.9;
+  const answer = await office.convert(task, request, (fraction) => task.progress(fraction * share));
   if (answer.refusal) throw failureOf(answer, task);
   for (const { code, message } of answer.warnings ?? []) task.warn(code, message);
   task.describeInput(answer.input ?? {});
   task.describeOutput(answer.output ?? {});
-  task.progress(0.5);
+  task.progress(share);
   return output;
 }
 

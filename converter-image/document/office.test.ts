@@ -77,3 +77,15 @@ await startEngine({ home: process.argv[2], threads: 1, warm: true });`;
   await once(worker, 'exit');
   await t.resolves(until(() => officesIn(directory).length === 0));
 });
+
+t.test('a long document reports its progress, and leaves room for what follows', async (t) => {
+  const long = await docxOf('<w:p><w:pPr><w:pageBreakBefore/></w:pPr><w:r><w:t>Page</w:t></w:r></w:p>'.repeat(20));
+  const reports = [];
+  await convert(long, 'docx', 'pdf', { progress: (fraction) => reports.push(fraction) });
+  t.same(
+    reports,
+    reports.toSorted((a, b) => a - b),
+  );
+  t.ok(new Set(reports).size > 10);
+  t.equal(reports.at(-1), 0.9);
+});

@@ -3,6 +3,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import type { FormatName } from '../../core/catalog/formats.ts';
 import { type Facts, LOG_TAIL_LENGTH, type WarningCode } from '../../core/worker-protocol.ts';
 import { Interruption } from '../engine.ts';
 import { type Context, killGroup, launch } from '../run.ts';
@@ -18,7 +19,17 @@ export interface Filter {
   FilterData?: Record<string, boolean | number>;
 }
 
+/** A file whose content takes the place of a word in a text document. */
+export interface Insert {
+  marker: string;
+  path: string;
+  filter: Filter;
+}
+
 export interface OfficeRequest {
+  /** Those of the whole conversion, of which this may be one step. */
+  source?: FormatName;
+  target?: FormatName;
   input: string;
   /** Tried in turn. */
   importFilters: Filter[];
@@ -28,6 +39,7 @@ export interface OfficeRequest {
   preserveMetadata: boolean;
   /** Brings all that a text document shows into its body, where Pandoc finds it. Its properties go to `properties.json` beside the output. */
   flatten?: boolean;
+  inserts?: Insert[];
   sheet?: string;
   landscape?: boolean;
   fitToWidth?: boolean;
@@ -41,6 +53,9 @@ export interface OfficeAnswer {
   input?: Facts;
   output?: Facts;
 }
+
+/** Hears how much of a request is done, from 0 to 1. */
+type OnProgress = (fraction: number) => void;
 
 interface Bridge {
   child: ChildProcessWithoutNullStreams;
@@ -59,13 +74,13 @@ export class Office {
   }
 
   /** Starts LibreOffice if it does not run. After anything but a clean answer, the next call gets a new one. */
-  async convert(context: Context, request: OfficeRequest): Promise<OfficeAnswer> {
+  async convert(context: Context, request: OfficeRequest, onProgress?: OnProgress): Promise<OfficeAnswer> {
     const resident = this.#bridge !== undefined;
-    const answer = await this.#ask(context, request);
+    const answer = await this.#ask(context, request, onProgress);
     if (answer.refusal !== 'crashed' && answer.refusal !== 'killed') return answer;
     await this.stop();
     // One that has waited or worked before may have died of something other than this file.
-    if (resident) return this.convert(context, request);
+    if (resident) return this.convert(context, request, onProgress);
     if (answer.refusal === 'killed') throw new Interruption('LibreOffice was killed');
     return answer;
   }
@@ -79,7 +94,7 @@ export class Office {
     await rm(bridge.directory, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  async #ask({ signal, log }: Context, request: OfficeRequest): Promise<OfficeAnswer> {
+  async #ask({ signal, log }: Context, request: OfficeRequest, onProgress?: OnProgress): Promise<OfficeAnswer> {
     const starting = this.#bridge === undefined;
     const bridge = (this.#bridge ??= await startBridge(this.#home));
     const kill = (): void => killGroup(bridge.child);
@@ -88,7 +103,7 @@ export class Office {
       signal.throwIfAborted();
       if (starting) await awaitStart(bridge);
       bridge.child.stdin.write(`${JSON.stringify(request)}\n`);
-      const answer = await nextAnswer(bridge);
+      const answer = await nextAnswer(bridge, onProgress);
       signal.throwIfAborted();
       return answer ?? { refusal: 'killed' };
     } catch (error) {
@@ -127,7 +142,11 @@ async function awaitStart(bridge: Bridge): Promise<void> {
   if (!answer) throw new Interruption(`LibreOffice did not start. ${bridge.log.slice(-500)}`);
 }
 
-async function nextAnswer({ answers }: Bridge): Promise<OfficeAnswer | undefined> {
-  const line = await answers.next();
-  return line.done ? undefined : (JSON.parse(line.value) as OfficeAnswer);
+async function nextAnswer({ answers }: Bridge, onProgress?: OnProgress): Promise<OfficeAnswer | undefined> {
+  for (let line = await answers.next(); !line.done; line = await answers.next()) {
+    const message = JSON.parse(line.value) as OfficeAnswer | { progress: number };
+    if (!('progress' in message)) return message;
+    onProgress?.(message.progress);
+  }
+  return undefined;
 }

@@ -1,58 +1,65 @@
 """Rewrites a docx that LibreOffice saved, so that Pandoc finds all of its text.
 
-Pandoc reads only the body and the notes. Headers, footers, text boxes and diagrams are moved into the body,
-and the answers of a form become text.
+Pandoc reads only the body and the notes. Headers, footers, text boxes and diagrams are moved into the body.
+What is hidden goes, and what Pandoc would skip becomes plain text.
 """
 
-import io
 import os
 import re
 import zipfile
 from xml.etree import ElementTree
 
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+import hidden
+import numbering
+from inlines import spell_out_answers, spell_out_ruby
+from wordml import W, paragraph_of, parse
+
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 CHART = "{http://schemas.openxmlformats.org/drawingml/2006/chart}chart"
+PICTURE = "{http://schemas.openxmlformats.org/drawingml/2006/picture}pic"
 DOCUMENT = "word/document.xml"
+STORY = re.compile(r"word/(document|footnotes|endnotes|header\d+|footer\d+)\.xml")
 
 
 def relationships_of(part):
     return f"word/_rels/{os.path.basename(part)}.rels"
 
 
-def parse(xml):
-    """Pandoc looks elements up by their usual prefixes, which ElementTree would replace."""
-    events = ElementTree.iterparse(io.BytesIO(xml), ["start-ns"])
-    for _, (prefix, uri) in events:
-        if not re.fullmatch(r"ns\d+", prefix):
-            ElementTree.register_namespace(prefix, uri)
-    return events.root
-
-
 def flatten(path):
     with zipfile.ZipFile(path) as package:
         parts = {name: package.read(name) for name in package.namelist()}
-    document = parse(parts[DOCUMENT])
+    styles = parse(parts["word/styles.xml"])
+    stories = {name: as_shown(parse(xml), styles) for name, xml in parts.items() if STORY.fullmatch(name)}
+    document = stories[DOCUMENT]
     relationships = parse(parts[relationships_of(DOCUMENT)])
     body = document.find(W + "body")
-    body[:0] = margins(parts, "header", relationships)
-    body.extend(margins(parts, "footer", relationships))
-    spell_out_answers(body)
+    body[:0] = margins(parts, stories, "header", relationships)
+    body.extend(margins(parts, stories, "footer", relationships))
     lift_boxes(body, parts, {entry.get("Id"): entry.get("Target") for entry in relationships})
-    parts[DOCUMENT] = ElementTree.tostring(document, "utf-8")
+    unwrap_pictures(body)
+    parts.update({name: ElementTree.tostring(root, "utf-8") for name, root in stories.items()})
     parts[relationships_of(DOCUMENT)] = ElementTree.tostring(relationships, "utf-8")
     with zipfile.ZipFile(path, "w") as package:
         for name, data in parts.items():
             package.writestr(name, data)
 
 
-def margins(parts, kind, relationships):
+def as_shown(root, styles):
+    labels = numbering.take_marks(root)
+    hidden.remove(root, styles)
+    numbering.spell_out(labels)
+    spell_out_answers(root)
+    spell_out_ruby(root)
+    return root
+
+
+def margins(parts, stories, kind, relationships):
     """The blocks of each different header or footer, but for those with only a page number."""
     found = {}
     for name in sorted(name for name in parts if re.fullmatch(rf"word/{kind}\d+\.xml", name)):
-        root = parse(parts[name])
+        root = stories[name]
         text = "".join(run.text or "" for run in root.iter(W + "t"))
         numbered = any("PAGE" in (code.text or "") for code in root.iter(W + "instrText"))
         if text in found or numbered and re.fullmatch(r"(?i)(page|of|[\W\d])*", text):
@@ -71,38 +78,6 @@ def adopt_relationships(root, name, parts, relationships):
     for element in root.iter():
         for key in [key for key in element.attrib if key.startswith(R)]:
             element.set(key, prefix + element.get(key))
-
-
-def spell_out_answers(body):
-    for parent in list(body.iter()):
-        for index, run in reversed(list(enumerate(parent))):
-            form = run.find(f"{W}fldChar/{W}ffData") if run.tag == W + "r" else None
-            if form is not None and (answer := answer_of(form)):
-                parent.insert(index, run_of(answer))
-
-
-def answer_of(form):
-    def value(path, absent):
-        element = form.find(path)
-        return absent if element is None else element.get(W + "val", "1")
-
-    if form.find(W + "checkBox") is not None:
-        checked = value(f"*/{W}checked", value(f"*/{W}default", "0"))
-        return "☒" if checked in ("1", "true", "on") else "☐"
-    choices = {str(index): entry.get(W + "val") for index, entry in enumerate(form.iter(W + "listEntry"))}
-    return choices.get(value(f"*/{W}result", "0"))
-
-
-def run_of(text):
-    run = ElementTree.Element(W + "r")
-    ElementTree.SubElement(run, W + "t").text = text
-    return run
-
-
-def paragraph_of(text):
-    paragraph = ElementTree.Element(W + "p")
-    paragraph.append(run_of(text))
-    return paragraph
 
 
 def lift_boxes(container, parts, targets):
@@ -131,6 +106,15 @@ def take_boxes(element, parts, targets):
         else:
             blocks.extend(take_boxes(child, parts, targets))
     return blocks
+
+
+def unwrap_pictures(body):
+    """A picture that is a drawing, or a part of one, is saved as a choice that Pandoc does not take."""
+    for run in body.iter(W + "r"):
+        for choices in run.findall(MC + "AlternateContent"):
+            if choices.find(f".//{PICTURE}") is not None:
+                run.remove(choices)
+                run.extend(choices.findall(f"{MC}Choice/*"))
 
 
 def has_its_picture(element):

@@ -24,6 +24,7 @@ from com.sun.star.lang import IllegalArgumentException
 from com.sun.star.task import XInteractionHandler
 from com.sun.star.uno import Exception as UnoException
 
+import stand_ins
 from gate import Gate
 from landlock import confine
 
@@ -98,6 +99,7 @@ class Office:
         self.home = Path(home)
         program = Path(shutil.which("soffice")).resolve().with_name("soffice.bin")
         create_profile(self.home / "profile/user", program)
+        stand_ins.configure(self.home)
         self.context = self._start(program)
         self._unlink_sockets()
         self.desktop = self.create("com.sun.star.frame.Desktop")

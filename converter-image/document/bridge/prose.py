@@ -4,6 +4,8 @@ from com.sun.star.awt import Size
 from com.sun.star.text.HoriOrientation import FULL
 from com.sun.star.text.TextContentAnchorType import AS_CHARACTER
 
+import hidden
+import numbering
 from office import each, if_possible, properties
 
 FIELD = "com.sun.star.text.textfield."
@@ -16,7 +18,8 @@ def prepare(office, document, directory, request, findings):
     if request["input"].endswith(".html"):
         fit_to_page(document)
     if request.get("flatten"):
-        spell_out_heading_numbers(document)
+        hidden.mark(document)
+        numbering.mark(document, request["target"])
         draw_objects(office, document, directory)
 
 
@@ -45,19 +48,6 @@ def fit_to_page(document):
         excess = max(image.Width / width, image.Height / height)
         if excess > 1:
             image.Size = Size(int(image.Width / excess), int(image.Height / excess))
-
-
-@if_possible
-def spell_out_heading_numbers(document):
-    """Pandoc drops them, though the text refers to them."""
-    headings = [
-        (block, block.ListLabelString)
-        for block in each(document.Text)
-        if block.supportsService("com.sun.star.text.Paragraph") and block.OutlineLevel > 0
-    ]
-    for heading, label in headings:
-        if label.strip():
-            document.Text.insertString(heading.Start, f"{label} ", False)
 
 
 @if_possible

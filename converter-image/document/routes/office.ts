@@ -1,14 +1,17 @@
 /** From the documents of word processors, and from slides. */
 import { join } from 'node:path';
 import { type OfficeFormat, saveAs } from '../office-formats.ts';
+import type { Insert } from '../office.ts';
 import { pandoc } from '../pandoc.ts';
 import { rewriteInput } from '../rewrites/index.ts';
+import { extractChunks } from '../rewrites/word/chunks.ts';
 import { isUnpaged, type Route } from './route.ts';
 
 export async function fromOfficeDocument({ office, task, target }: Route): Promise<string> {
-  const file = { path: await rewriteInput(task), format: task.source as OfficeFormat };
+  const inserts: Insert[] = [];
+  const file = { path: await rewriteInput(task, [extractChunks(inserts)]), format: task.source as OfficeFormat };
   task.progress(0);
-  if (!isUnpaged(target)) return saveAs(office, task, file, target);
-  const path = await saveAs(office, task, file, 'docx', { flatten: true });
+  if (!isUnpaged(target)) return saveAs(office, task, file, target, { inserts });
+  const path = await saveAs(office, task, file, 'docx', { flatten: true, inserts });
   return pandoc(task, { path, format: 'docx', properties: join(task.directory, 'properties.json') }, target);
 }

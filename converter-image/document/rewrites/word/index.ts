@@ -1,3 +1,5 @@
-import type { Rewrite } from '../parts.ts';
-
-export const WORD_REWRITES: Rewrite[] = [];
+export { keepDocResults } from './doc-fields.ts';
+export { keepDocxResults } from './docx-fields.ts';
+export { keepOdfResults } from './odf-fields.ts';
+export { keepRtfResults } from './rtf-fields.ts';
+export { keepSlideResults } from './slide-fields.ts';
