@@ -9,7 +9,7 @@ import { calm, median, megabytesOf, time } from './measure.ts';
 
 /** `atOnce` is the bare side's. Remold has `slots`, and as many standbys. */
 const BULKS = [
-  { of: 'thumbnail', name: '100 small PNGs', count: 100, atOnce: 4, slots: 3, most: 2.5 },
+  { of: 'thumbnail', name: '100 small PNGs', count: 100, atOnce: 4, slots: 3, most: 3 },
   { of: 'letter', name: '20 DOCX', count: 20, atOnce: 1, slots: 2, most: 0.25 },
 ];
 

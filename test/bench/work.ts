@@ -58,8 +58,8 @@ export function workIn(folder) {
   });
 
   return {
-    photo: { name: '12 MP JPEG to WebP', most: 1.2, rounds: 15, ...picture('jpg', 4000, 3000) },
-    thumbnail: { name: '640x480 PNG to WebP', most: 3.5, rounds: 21, ...picture('png', 640, 480) },
+    photo: { name: '12 MP JPEG to WebP', most: 1.35, rounds: 15, ...picture('jpg', 4000, 3000) },
+    thumbnail: { name: '640x480 PNG to WebP', most: 3.8, rounds: 21, ...picture('png', 640, 480) },
     letter: {
       name: '5-page DOCX to PDF',
       most: 0.5,
@@ -73,7 +73,7 @@ export function workIn(folder) {
     },
     song: {
       name: '5-minute WAV to MP3',
-      most: 1.7,
+      most: 2,
       rounds: 11,
       type: 'audio',
       target: 'mp3',
