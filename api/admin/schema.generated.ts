@@ -327,6 +327,7 @@ export type ConverterClass = {
   image: Scalars['String']['output'];
   paused: Scalars['Boolean']['output'];
   maxConcurrent: Scalars['Int']['output'];
+  maxConcurrentPerAccount?: Maybe<Scalars['Int']['output']>;
   standby: Scalars['Int']['output'];
   maxConversionsPerJob: Scalars['Int']['output'];
   timeoutSeconds: Scalars['Int']['output'];
@@ -870,6 +871,7 @@ export type ConverterClassResolvers<
   image?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   paused?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   maxConcurrent?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  maxConcurrentPerAccount?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   standby?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   maxConversionsPerJob?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   timeoutSeconds?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;

@@ -6,6 +6,7 @@ import { newConversion } from '../../core/records/conversions.ts';
 import { isUsable } from '../../core/records/files.ts';
 import { planOrder } from '../../core/records/orders.ts';
 import type { ConversionRecord } from '../../core/records/types.ts';
+import { publish } from '../records.ts';
 import type { Requeue } from '../runtime/work-queue.ts';
 import type { World } from '../world.ts';
 import { writeStatus } from './reflect.ts';
@@ -19,8 +20,8 @@ interface Objection {
 export async function adopt(world: World, resource: Conversion): Promise<Requeue> {
   const record = await recordFor(world, resource);
   if ('code' in record) return writeStatus(world, resource, refusedStatus(record, resource, new Date()));
-  await world.database.conversions.insertOne(record);
-  world.feed.emit('record', record);
+  const inserted = world.database.conversions.insertOne(record).then(() => record);
+  await publish(world, inserted);
   return undefined;
 }
 

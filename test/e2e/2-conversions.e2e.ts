@@ -7,11 +7,11 @@ t.setTimeout(PATIENCE.timeout);
 const client = await newClient();
 
 const ENGINES = {
-  image: ['ffmpeg', 'exiftool', 'sharp'],
+  image: ['ffmpeg', 'exiftool', 'sharp', 'qpdf'],
   audio: ['ffmpeg'],
   video: ['ffmpeg'],
-  document: ['sharp', 'soffice', 'pandoc', 'qpdf'],
-  archive: ['7zz', 'bsdtar'],
+  document: ['sharp', 'qpdf', 'soffice', 'pandoc'],
+  archive: ['7z', 'bsdtar'],
 };
 const LIST_PRESENT =
   'for name; do if command -v $name >/dev/null || [ -e node_modules/$name ]; then echo $name; fi; done';

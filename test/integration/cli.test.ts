@@ -5,6 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import sharp from 'sharp';
 import t from 'tap';
 import { Remold } from '../../cli/client/index.ts';
+import { SEVEN_ZIP } from '../../converter-image/archive/seven-zip.ts';
 import { EICAR, graphql, newClient, png } from '../support/client.ts';
 import { filesIn, runRemold, writeFiles } from '../support/command.ts';
 import { startStack } from '../support/stack.ts';
@@ -111,7 +112,7 @@ t.test('passwords come from a file or the environment, and --clean-up leaves not
   const env = { REMOLD_API_KEY: secret, WORD: 'open sesame' };
   const lock = await remold(cwd, ['convert', 'a.tar', '--to', 'zip', '--password-file', 'password', '--clean-up'], env);
   t.match(lock, { code: 0 });
-  t.match(execFileSync('7zz', ['l', '-slt', 'a.zip'], { cwd }).toString(), 'Encrypted = +');
+  t.match(execFileSync(SEVEN_ZIP, ['l', '-slt', 'a.zip'], { cwd }).toString(), 'Encrypted = +');
   const open = await remold(
     cwd,
     ['convert', 'a.zip', '-o', 'b.tar', '--input-password-env', 'WORD', '--clean-up'],

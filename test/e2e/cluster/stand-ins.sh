@@ -25,7 +25,7 @@ carry() {
 
 fill_node() {
   # Without --ignore-zeros, tar may stop reading before mmdebstrap has stopped writing.
-  mmdebstrap --quiet --variant=apt --aptopt='Acquire::Check-Valid-Until "false"' trixie - |
+  mmdebstrap --quiet --variant=apt --include=passwd --aptopt='Acquire::Check-Valid-Until "false"' trixie - |
     tar -x --ignore-zeros -C "$root" --exclude './dev/*'
   carry node
   cp -r "$tools/lib/node_modules" "$root/opt/tools/lib/"

@@ -43,7 +43,7 @@ export async function engines(t, stack) {
     t.same(await codecs(ids.audio), ['audio', 'mp3']);
     t.match(await codecs(ids.video), ['video', /^vp[89]/]);
     t.same(await judge(ids.document, 'pdftotext', (path) => [path, '-']), ['document', 'Grüße']);
-    t.same(await judge(ids.archive, '7zz', (path) => ['x', '-so', path]), ['archive', 'inside']);
+    t.same(await judge(ids.archive, 'bsdtar', (path) => ['-xOf', path]), ['archive', 'inside']);
   });
 
   const portrait = sample('portrait.heic');

@@ -35,7 +35,7 @@ export async function standbys(t, stack) {
     }
   });
 
-  await t.test("a standby's rehearsal succeeds, and leaves no file", async (t) => {
+  await t.test('a standby warms up without a warning, and leaves no file', async (t) => {
     const { pod, env } = await readyStandby(stack, 'image', used);
     t.notMatch(stack.log(`pods/${pod}`), /"level":"warn"/);
     t.match(readdirSync(env.TMPDIR, { recursive: true }).join(), /^engine-\w+$/);
