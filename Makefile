@@ -7,7 +7,7 @@ engines = $(tools) node scripts/test-packages.ts && prefix=$$(cli/toolchain.sh e
 # TypeScript 7 checks the types. Version 5 is installed beside it for the code generators, which need its API.
 tsc = node node_modules/typescript-native/bin/tsc
 
-.PHONY: help up down lint format test generate bench soak images test-images e2e
+.PHONY: help up down lint format test generate bench soak upgrade images test-images e2e
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -31,8 +31,11 @@ format: node_modules/.package-lock.json ## Format every file
 test: lint ## Run the linter and all tests
 	@$(engines) TAP_TYPE_STRIP_ONLY=1 tap
 
-soak: node_modules/.package-lock.json ## Convert through faults; SOAK=--help lists the other long runs
+soak: node_modules/.package-lock.json ## Convert under load and through faults; SOAK=--help lists the other long runs
 	@$(engines) exec node test/soak/main.ts $(SOAK)
+
+upgrade: node_modules/.package-lock.json ## Upgrade from the last release under load, and roll back
+	@$(engines) exec node test/upgrade/main.ts $(UPGRADE)
 
 generate: node_modules/.package-lock.json ## Rewrite every file that is generated from another
 	@$(tools) node scripts/generate.ts

@@ -19,7 +19,6 @@ const IMPORTS = {
   ods: ['calc', 'calc8'],
   fods: ['calc', 'OpenDocument Spreadsheet Flat XML'],
   xml2003: ['calc', 'MS Excel 2003 XML Orcus'],
-  webTables: ['calc', 'calc_HTML_WebQuery'],
   pptx: ['impress', 'Impress MS PowerPoint 2007 XML'],
   ppt: ['impress', 'MS PowerPoint 97', 'Impress MS PowerPoint 2007 XML'],
   odp: ['impress', 'impress8'],

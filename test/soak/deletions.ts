@@ -7,7 +7,7 @@ import { onStack } from './stage.ts';
 const BULK = 100;
 const MAX_SECONDS = 5;
 
-export async function deletions({ doomed = 2100 }) {
+export async function deletions({ doomed }) {
   const classes = { image: { paused: true } };
   return onStack(await startStack(undefined, { classes }), async (stack, stored) => {
     const deleted = await endQueue('A delete', doomed, stack, stored, (client, file) =>

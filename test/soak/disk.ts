@@ -7,7 +7,9 @@ import { startStack } from '../support/stack.ts';
 import { onStack } from './stage.ts';
 
 const FREE_MB = [0.3, 3, 18];
-const CSV = Buffer.from(Array.from({ length: 4000 }, (_, row) => `${row}${`,${'word '.repeat(9)}end`.repeat(20)}\n`).join(''));
+const CSV = Buffer.from(
+  Array.from({ length: 4000 }, (_, row) => `${row}${`,${'word '.repeat(9)}end`.repeat(20)}\n`).join(''),
+);
 const to = (target_format) => ({ target_format, preset: { id: 'standard' } });
 
 export async function disk() {

@@ -1,11 +1,16 @@
 /** `make soak`: long runs against a stack of their own. It prints figures, and fails if one is out of bounds. */
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { backlog } from './backlog.ts';
+import { deletions } from './deletions.ts';
+import { disk } from './disk.ts';
 import { faults, sequence } from './faults.ts';
+import { films } from './films.ts';
 import { large } from './large.ts';
 import { failover, outages, OUTAGES } from './outages.ts';
+import { finalizes, zips } from './scans.ts';
 
-const PARTS = { faults, sequence, outages, failover, backlog, large };
+const DEFAULT_PARTS = { disk, finalizes, zips, films, faults };
+const PARTS = { ...DEFAULT_PARTS, sequence, outages, failover, backlog, deletions, large };
 
 function count(text) {
   if (!Number.isInteger(Number(text)) || Number(text) < 0) throw new InvalidArgumentError('Give a whole number.');
@@ -13,7 +18,11 @@ function count(text) {
 }
 
 const command = new Command('soak')
-  .addArgument(new Argument('[parts...]', 'what to run').choices([...Object.keys(PARTS), 'all']).default(['faults']))
+  .addArgument(
+    new Argument('[parts...]', 'what to run')
+      .choices([...Object.keys(PARTS), 'all'])
+      .default(Object.keys(DEFAULT_PARTS)),
+  )
   .option('--conversions <count>', 'faults: conversions', count, 1000)
   .option('--faults <count>', 'faults: kills and freezes', count, 50)
   .option('--seed <number>', 'faults: picks the faults', count, 1)
@@ -24,6 +33,11 @@ const command = new Command('soak')
   .option('--stacks <count>', 'outages: stacks side by side, of 1.5 GB each', count, 3)
   .option('--queued <count>', 'backlog: conversions', count, 10_000)
   .option('--accounts <count>', 'backlog: accounts', count, 50)
+  .option('--finalizes <count>', 'finalizes: how many at once', count, 150)
+  .option('--finalize-bytes <count>', 'finalizes: the size of each file', count, 20e6)
+  .option('--zips <count>', 'zips: archives', count, 12)
+  .option('--zip-entries <count>', 'zips: files in each', count, 50_000)
+  .option('--doomed <count>', 'deletions: queued conversions', count, 2100)
   .option('--bytes <count>', 'large: the size of the file', count, 2e9)
   .parse();
 

@@ -12,7 +12,7 @@ const MAX_NEIGHBOUR_SECONDS = 10;
 const GIVE_UP_MS = 900_000;
 
 /** All of a rush must pass, each at about the cost that it has in a smaller one. */
-export async function finalizes({ finalizes: count = 150, finalizeBytes = 20e6 }) {
+export async function finalizes({ finalizes: count, finalizeBytes }) {
   return onStack(await startStack(undefined), async (stack) => {
     const client = await newClient(stack);
     const side = Math.ceil(Math.sqrt(finalizeBytes / 3));
@@ -29,7 +29,7 @@ export async function finalizes({ finalizes: count = 150, finalizeBytes = 20e6 }
 }
 
 /** Another account's small files must pass quickly, for as long as the archives are being scanned. */
-export async function zips({ zips: count = 12, zipEntries = 50_000 }) {
+export async function zips({ zips: count, zipEntries }) {
   return onStack(await startStack(undefined), async (stack) => {
     const [heavy, neighbour] = [await newClient(stack), await newClient(stack)];
     const entries = Array.from({ length: zipEntries }, (_, index) => ({
