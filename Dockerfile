@@ -4,7 +4,7 @@ ARG BASE=node:24-trixie-slim
 FROM ${BASE} AS sources
 WORKDIR /source
 COPY package.json package-lock.json .npmrc LICENSE ./
-RUN --mount=type=cache,target=/root/.npm npm ci --omit=dev --ignore-scripts --no-audit
+RUN npm ci --omit=dev --ignore-scripts --no-audit
 COPY scripts/images/gather.ts ./
 COPY api api
 COPY controller controller

@@ -20,7 +20,7 @@ function setUp(t, limits) {
     end,
     failures,
     running: () => [...running.keys()],
-    async ask(...names) {
+    ask: async (...names) => {
       for (const name of names) {
         const scan = () => running.set(name, Promise.withResolvers()).get(name).promise;
         queue.take(name[0], scan).catch((error) => failures.set(name, error));

@@ -5,7 +5,7 @@ ARG BASE=node:24-trixie-slim
 FROM ${BASE} AS sources
 WORKDIR /source
 COPY package.json package-lock.json .npmrc LICENSE ./
-RUN --mount=type=cache,target=/root/.npm npm ci --omit=dev --ignore-scripts --no-audit
+RUN npm ci --omit=dev --ignore-scripts --no-audit
 COPY scripts/images/gather.ts ./
 COPY core/worker-protocol.ts core/
 COPY core/catalog core/catalog
@@ -16,7 +16,7 @@ RUN for family in image media document archive; do \
 
 FROM ${BASE} AS base
 COPY scripts/images/install-packages.sh /usr/local/sbin/install-packages
-COPY --chmod=755 scripts/images/remold-worker.sh /usr/local/bin/remold-worker
+COPY scripts/images/remold-worker.sh /usr/local/bin/remold-worker
 RUN install-packages tini && install -d -o 1000 -g 1000 /var/cache/remold
 ENV NODE_ENV=production NODE_COMPILE_CACHE=/var/cache/remold LANG=C.UTF-8
 WORKDIR /app

@@ -10,7 +10,7 @@ const client = new MongoClient(`mongodb://127.0.0.1:${server.address().port}`, {
 const files = client.db('test').collection('files');
 t.teardown(() => client.close().finally(() => server.close()));
 
-const verdictOn = async (call) => call().then(t.fail, absentServer);
+const verdictOn = async (call) => call().then(() => t.fail('the call succeeded'), absentServer);
 
 t.test('a database that cannot be reached is an outage, also for a write of many', async (t) => {
   t.equal(await verdictOn(() => files.findOne({})), 'The database');

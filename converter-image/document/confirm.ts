@@ -1,7 +1,7 @@
 import type { FormatName } from '../../core/catalog/formats.ts';
+import { headOf, tailOf } from '../bytes.ts';
 import type { Task } from '../engine.ts';
 import { damaged, textless } from './failures.ts';
-import { readEnds } from './file-ends.ts';
 
 type Shape = [start: string, nearEnd: string];
 
@@ -24,8 +24,9 @@ const SHAPES: Partial<Record<FormatName, Shape>> = {
 };
 
 /** Throws unless the output is of the target type and holds something. */
-export async function confirmOutput(task: Task): Promise<void> {
-  const { head, tail } = await readEnds(task.output, 2e6);
+export function confirmOutput(task: Task): void {
+  const head = headOf(task.output, 2e6).toString('latin1');
+  const tail = tailOf(task.output, 2e6).toString('latin1');
   const shape = SHAPES[task.target];
   if (shape && !(head.slice(0, 100).includes(shape[0]) && tail.includes(shape[1]))) throw damaged(task);
   if (!/[^\t-\r ]/.test(head + tail)) throw textless();

@@ -18,7 +18,7 @@ export const startEngine: StartEngine = async ({ home, warm }) => {
   return {
     async convert(task: Task): Promise<void> {
       await (task.source === 'pdf' ? fromPdf(task) : fromDocument(office, task));
-      await confirmOutput(task);
+      confirmOutput(task);
     },
     close: () => office.stop(),
   };

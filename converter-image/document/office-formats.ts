@@ -1,9 +1,9 @@
 /** Converts between the formats that LibreOffice reads and writes. */
 import { join } from 'node:path';
 import type { FormatName } from '../../core/catalog/formats.ts';
+import { headOf, tailOf } from '../bytes.ts';
 import { ConversionFailure, type Task } from '../engine.ts';
 import { damaged, locked } from './failures.ts';
-import { readEnds } from './file-ends.ts';
 import type { Filter, Office, OfficeAnswer, OfficeRequest } from './office.ts';
 
 /** The application, then its filters. An encrypted xlsx has the container of an xls, and passes for one. */
@@ -67,9 +67,9 @@ export async function saveAs(
   { flatten, inserts }: Pick<OfficeRequest, 'flatten' | 'inserts'> = {},
 ): Promise<string> {
   const { input_password, sheet, landscape, fit_to_width } = task.params;
-  if (file.format === 'ppt') await refuseEncryptedSlides(file.path);
+  if (file.format === 'ppt') refuseEncryptedSlides(file.path);
   // The RTF reader takes any bytes for an empty document.
-  if (file.format === 'rtf' && !(await readEnds(file.path, 100)).head.includes('{\\rt')) throw damaged(task);
+  if (file.format === 'rtf' && !headOf(file.path, 100).includes('{\\rt')) throw damaged(task);
   const output = join(task.directory, `saved.${target}`);
   const request: OfficeRequest = {
     source: task.source,
@@ -98,9 +98,8 @@ export async function saveAs(
 }
 
 /** LibreOffice cannot decrypt the old PowerPoint format, and would call the file damaged. */
-async function refuseEncryptedSlides(path: string): Promise<void> {
-  const { head, tail } = await readEnds(path, 1e6);
-  if (!(head + tail).includes(ENCRYPTED_PPT)) return;
+function refuseEncryptedSlides(path: string): void {
+  if (![headOf(path, 1e6), tailOf(path, 1e6)].some((end) => end.includes(ENCRYPTED_PPT, 'latin1'))) return;
   const message = 'A protected ppt cannot be opened. Save it without its password, or as pptx and send input_password.';
   throw new ConversionFailure('password_required', message);
 }

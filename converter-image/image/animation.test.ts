@@ -3,7 +3,7 @@ import t from 'tap';
 import { useEngine } from '../../test/support/engine.ts';
 import { CARD, card, ffmpeg, magick } from '../../test/support/image-inputs.ts';
 import { distance, framesOf, identify, pixelAt, sketches, tagsOf, tool } from '../../test/support/image-judges.ts';
-import { bytesOf } from './formats/bytes.ts';
+import { bytesOf } from '../bytes.ts';
 import { readChunks, writeChunks } from './formats/png.ts';
 import { startEngine } from './index.ts';
 import { inHundredths } from './write/animation.ts';

@@ -1,6 +1,6 @@
 import type { Facts } from '../../core/worker-protocol.ts';
 import { ConversionFailure, type Task } from '../engine.ts';
-import { type Bytes, withBytes } from './formats/bytes.ts';
+import { type Bytes, withBytes } from '../bytes.ts';
 import { describe, type Source } from './picture.ts';
 import type { Settings } from './settings.ts';
 

@@ -2,7 +2,7 @@
 import { open } from 'node:fs/promises';
 import { ConversionFailure, type Task } from '../engine.ts';
 import { run } from '../run.ts';
-import { headOf } from './formats/bytes.ts';
+import { headOf } from '../bytes.ts';
 import { layOut } from './geometry.ts';
 import { DEFAULT_DENSITY, type Picture, type Source } from './picture.ts';
 import type { Settings } from './settings.ts';

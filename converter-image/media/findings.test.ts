@@ -61,7 +61,7 @@ await t.test('a duration is that of the longest track, even where the file does 
   for (const [name, target, options, seconds] of cases) {
     const { input, output, warnings, path } = await run(name, target, { options });
     const found = [input.durationSeconds, output.durationSeconds, (await ffprobe(path)).seconds];
-    near(t, found, [...seconds, seconds[1]], 0.1, `${name} to ${target}`);
+    near(t, found, [...(seconds as number[]), seconds[1]], 0.1, `${name} to ${target}`);
     t.same(warnings, []);
     if (name === 'film.mkv') t.match(input, { width: 128, height: 48 });
   }

@@ -23,7 +23,8 @@ export async function films() {
       await bob.upload(clip, 'video/mp4', 'clip.mp4'),
     ];
     const ids = await ann.bulk(Array(3).fill(request(long, TO_WEBM)));
-    const statuses = async () => (await Promise.all(ids.map(ann.snapshot))).map(({ status }) => status).sort();
+    const statuses = async () =>
+      (await Promise.all(ids.map(ann.snapshot))).map(({ status }) => status).sort((a, b) => a.localeCompare(b));
     await until(async () => (await statuses()).includes('processing'));
 
     const began = performance.now();

@@ -1,13 +1,13 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { headOf } from '../../bytes.ts';
 import type { Task } from '../../engine.ts';
 import { damaged } from '../failures.ts';
-import { readEnds } from '../file-ends.ts';
 import { readText } from '../text.ts';
 
 /** The input's HTML, decoded. A web archive gives its page, with the pictures and stylesheets inside it. */
 export async function readPage(task: Task): Promise<string> {
-  if (!isWebArchive((await readEnds(task.input, 8192)).head)) return readText(task, declaredEncoding);
+  if (!isWebArchive(headOf(task.input, 8192).toString('latin1'))) return readText(task, declaredEncoding);
   const { assemble, readParts } = await import('./web-archive.ts');
   const parts = await readParts(task);
   const page = parts.find(({ type }) => type === 'text/html' || type === 'application/xhtml+xml');

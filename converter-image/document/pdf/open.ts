@@ -1,10 +1,10 @@
 /** Opens a PDF, and finds the pages that a task asks for. */
 import { join } from 'node:path';
 import { parsePageRange, selectPages } from '../../../core/catalog/page-range.ts';
+import { tailOf } from '../../bytes.ts';
 import { ConversionFailure, type Task } from '../../engine.ts';
 import { run } from '../../run.ts';
 import { damaged, locked } from '../failures.ts';
-import { readEnds } from '../file-ends.ts';
 import { qpdf } from './qpdf.ts';
 
 export interface Pdf {
@@ -20,7 +20,7 @@ export interface Pdf {
 export type WholePdf = Omit<Pdf, 'pages'>;
 
 export async function openPdf(task: Task, path: string): Promise<WholePdf> {
-  if (await isCutShort(path)) throw damaged(task);
+  if (isCutShort(path)) throw damaged(task);
   const { stdout, stderr } = await run(task, 'pdfinfo', [path]);
   if (stderr.includes('Incorrect password')) return openPdf(task, await decrypt(task, path));
   // The title comes earlier, and may hold a line that looks the same.
@@ -31,14 +31,14 @@ export async function openPdf(task: Task, path: string): Promise<WholePdf> {
 
 /** LibreOffice ends a PDF with one uncompressed list of pages, which spares most conversions a program's start. */
 export async function countOfficePages(task: Task, path: string): Promise<number> {
-  const { tail } = await readEnds(path, 256e3);
+  const tail = tailOf(path, 256e3).toString('latin1');
   const count = [...tail.matchAll(/\/Type\/Pages\b[^<>]*\/Count (\d+)/g)].at(-1)?.[1];
   return count ? Number(count) : (await openPdf(task, path)).pageCount;
 }
 
 /** Poppler and qpdf would rebuild what is left, and say nothing of the pages that are gone. */
-async function isCutShort(path: string): Promise<boolean> {
-  const { tail } = await readEnds(path, 1e6);
+function isCutShort(path: string): boolean {
+  const tail = tailOf(path, 1e6).toString('latin1');
   const lastTrailer = Math.max(...['trailer', 'startxref', '%%EOF'].map((word) => tail.lastIndexOf(word)));
   return lastTrailer < 0 || /\d \d{1,5} obj\b/.test(tail.slice(lastTrailer));
 }

@@ -2,8 +2,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { FormatName } from '../../../core/catalog/formats.ts';
+import { headOf } from '../../bytes.ts';
 import type { Task } from '../../engine.ts';
-import { readEnds } from '../file-ends.ts';
 import { BOOK_REWRITES } from './books/index.ts';
 import { respellParts } from './part-names.ts';
 import { Parts, type Rewrite } from './parts.ts';
@@ -31,7 +31,7 @@ const BYTE_REWRITES: Partial<Record<FormatName, (bytes: Buffer, task: Task) => B
  */
 export async function rewriteInput(task: Task, more: Rewrite[] = []): Promise<string> {
   const path = join(task.directory, `rewritten.${task.source}`);
-  if (!(await readEnds(task.input, 2)).head.startsWith('PK')) {
+  if (!headOf(task.input, 2).includes('PK')) {
     const bytes = BYTE_REWRITES[task.source]?.(await readFile(task.input), task);
     if (bytes) await writeFile(path, bytes);
     return bytes ? path : task.input;

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import type { Density } from '../picture.ts';
-import type { Bytes } from './bytes.ts';
+import type { Bytes } from '../../bytes.ts';
 
 export const PNG_SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
 export const INCHES_PER_METRE = 1 / 0.0254;

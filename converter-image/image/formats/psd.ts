@@ -1,6 +1,6 @@
 /** The sections of a Photoshop document, as far as they describe its merged image. */
 import type { Size } from '../picture.ts';
-import type { Bytes } from './bytes.ts';
+import type { Bytes } from '../../bytes.ts';
 
 export const RESOURCE = { resolution: 1005, profile: 1039, transparentIndex: 1047, alphaIds: 1053, version: 1057 };
 

@@ -2,7 +2,7 @@
 import { open } from 'node:fs/promises';
 import { ConversionFailure } from '../../engine.ts';
 import type { Density } from '../picture.ts';
-import type { Bytes } from './bytes.ts';
+import type { Bytes } from '../../bytes.ts';
 
 export const TAG = {
   subfileType: 254,

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Task } from '../../engine.ts';
 import { damaged } from '../failures.ts';
-import { bytesOf } from '../formats/bytes.ts';
+import { bytesOf } from '../../bytes.ts';
 import { type Chunk, readChunks, writeChunks } from '../formats/png.ts';
 import { sameSize } from '../geometry.ts';
 import { admit } from '../limits.ts';

@@ -1,6 +1,6 @@
 import type { Task } from '../../engine.ts';
 import { warnOfOtherImages } from '../failures.ts';
-import { headOf } from '../formats/bytes.ts';
+import { headOf } from '../../bytes.ts';
 import { admit } from '../limits.ts';
 import { describe, type Source } from '../picture.ts';
 import { inSrgb } from './in-srgb.ts';

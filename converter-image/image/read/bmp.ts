@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Task } from '../../engine.ts';
 import { damaged } from '../failures.ts';
-import { withBytes } from '../formats/bytes.ts';
+import { withBytes } from '../../bytes.ts';
 import { INCHES_PER_METRE } from '../formats/png.ts';
 import { admit } from '../limits.ts';
 import { describe, type Picture, type Size, type Source } from '../picture.ts';

@@ -3,7 +3,7 @@ import { extname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Task } from '../../engine.ts';
 import { warnOfOtherImages } from '../failures.ts';
-import { headOf } from '../formats/bytes.ts';
+import { headOf } from '../../bytes.ts';
 import { admit } from '../limits.ts';
 import { describe, type Size, type Source } from '../picture.ts';
 

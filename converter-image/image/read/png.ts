@@ -1,5 +1,5 @@
 import type { Task } from '../../engine.ts';
-import { type Bytes, withBytes } from '../formats/bytes.ts';
+import { type Bytes, withBytes } from '../../bytes.ts';
 import { walkChunks } from '../formats/png.ts';
 import type { Animation, Source } from '../picture.ts';
 import { inSrgb } from './in-srgb.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { ConversionFailure, type Task } from '../../engine.ts';
 import { damaged } from '../failures.ts';
-import { withBytes } from '../formats/bytes.ts';
+import { withBytes } from '../../bytes.ts';
 import { type Psd, readChannel, readPsd, RESOURCE } from '../formats/psd.ts';
 import { admit } from '../limits.ts';
 import { describe, type Picture, type Source } from '../picture.ts';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { ConversionFailure, type Task } from '../../engine.ts';
 import { run } from '../../run.ts';
 import { damaged } from '../failures.ts';
-import { withBytes } from '../formats/bytes.ts';
+import { withBytes } from '../../bytes.ts';
 import { type Directory, readDirectories, TAG } from '../formats/tiff.ts';
 import { admit, pixelsOf } from '../limits.ts';
 import { describe, type Picture, type Stills } from '../picture.ts';

@@ -3,7 +3,7 @@ import { open, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ConversionFailure, type Task } from '../../engine.ts';
 import { finishingOf, runQpdf } from '../../qpdf.ts';
-import { bytesOf } from '../formats/bytes.ts';
+import { bytesOf } from '../../bytes.ts';
 import { PAGE_TREE, PdfWriter } from '../formats/pdf.ts';
 import { readChunks } from '../formats/png.ts';
 import { type Layout, layOut, scale } from '../geometry.ts';

@@ -1,7 +1,7 @@
 /** One picture as PNG, JPEG, WebP, GIF or AVIF. */
 import { writeFile } from 'node:fs/promises';
 import type { Task } from '../../engine.ts';
-import { bytesOf } from '../formats/bytes.ts';
+import { bytesOf } from '../../bytes.ts';
 import { readSegments, writeSegments } from '../formats/jpeg.ts';
 import { readChunks, withPngDensity, writeChunks } from '../formats/png.ts';
 import { layOut } from '../geometry.ts';

@@ -1,6 +1,6 @@
 /** sharp writes only pages of one size, so each is encoded alone and its strips are moved into one file. */
 import type { Task } from '../../engine.ts';
-import { bytesOf } from '../formats/bytes.ts';
+import { bytesOf } from '../../bytes.ts';
 import { readDirectories, setResolution, TAG, type TiffPage, writeTiff } from '../formats/tiff.ts';
 import { layOut } from '../geometry.ts';
 import { admitOutput } from '../limits.ts';

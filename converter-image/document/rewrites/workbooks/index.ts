@@ -1,7 +1,8 @@
 import type { Rewrite } from '../parts.ts';
 import { warnOfLostObjects } from './lost-objects.ts';
+import { keepPivotCells } from './pivot-cells.ts';
 import { keepStoredResults } from './stored-results.ts';
 import { drawTableStyles } from './table-styles.ts';
 
 /** Those of an xlsx. */
-export const WORKBOOK_REWRITES: Rewrite[] = [keepStoredResults, drawTableStyles, warnOfLostObjects];
+export const WORKBOOK_REWRITES: Rewrite[] = [keepStoredResults, drawTableStyles, warnOfLostObjects, keepPivotCells];

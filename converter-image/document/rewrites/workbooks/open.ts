@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { headOf } from '../../../bytes.ts';
 import type { Task } from '../../../engine.ts';
-import { readEnds } from '../../file-ends.ts';
 import type { OfficeFile } from '../../office-formats.ts';
 import { rewriteInput } from '../index.ts';
 import { Parts } from '../parts.ts';
@@ -10,7 +10,7 @@ import { rewriteXmlSpreadsheet } from './xml-spreadsheet.ts';
 
 /** Gives the file that LibreOffice should open for a workbook of any kind, and the format to read it as. */
 export async function rewriteWorkbook(task: Task): Promise<OfficeFile> {
-  const { head } = await readEnds(task.input, 1024);
+  const head = headOf(task.input, 1024).toString('latin1');
   if (task.source === 'xlsx') return { path: await rewriteInput(task), format: 'xlsx' };
   if (task.source === 'ods')
     return { path: head.startsWith('PK') ? await rewriteOds(task) : task.input, format: 'ods' };

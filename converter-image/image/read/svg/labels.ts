@@ -110,7 +110,7 @@ function heightOf(line: Word[]): number {
 }
 
 function lineAt(line: Word[], box: Box, top: number): string {
-  const [{ look = {} } = {}] = line;
+  const look = line[0]?.look ?? {};
   const share = box.across ?? shareOf(look['text-align']);
   const x = box.left + (Number.isFinite(box.width) ? share * box.width : 0);
   const [width, height] = [widthOf(line), heightOf(line)];
