@@ -224,3 +224,26 @@ t.test('objects that an output lacks are warned of', async (t) => {
   t.same(await codesOf(charted, 'xlsx', 'pdf'), ['content_omitted']);
   t.same(await codesOf(charted, 'xlsx', 'csv'), []);
 });
+
+t.test('a pivot table shows the cells that were stored for it', async (t) => {
+  const stored = ['Fruit', 'pear', '', 'Row Labels', 'pear', 'Grand Total'];
+  const parts = {
+    'xl/workbook.xml': `<workbook ${MAIN}><sheets><sheet name="May" sheetId="1" r:id="worksheet"/></sheets>
+<pivotCaches><pivotCache cacheId="1" r:id="pivotCacheDefinition"/></pivotCaches></workbook>`,
+    'xl/_rels/workbook.xml.rels': links(
+      ['worksheet', 'worksheets/sheet1.xml'],
+      ['pivotCacheDefinition', 'pivotCache/1.xml'],
+    ),
+    'xl/worksheets/_rels/sheet1.xml.rels': links(['pivotTable', '../pivotTables/1.xml']),
+    'xl/pivotCache/1.xml': `<pivotCacheDefinition ${MAIN}><cacheSource type="worksheet"><worksheetSource ref="A1:A2" sheet="May"/></cacheSource>
+<cacheFields><cacheField name="Fruit"><sharedItems><s v="pear"/></sharedItems></cacheField></cacheFields></pivotCacheDefinition>`,
+    'xl/pivotTables/1.xml': `<pivotTableDefinition ${MAIN} name="Fruit" cacheId="1"><location ref="A4:A6" firstHeaderRow="1" firstDataRow="1" firstDataCol="1"/>
+<pivotFields><pivotField axis="axisRow"><items><item x="0"/></items></pivotField></pivotFields><rowFields><field x="0"/></rowFields></pivotTableDefinition>`,
+  };
+  const input = await xlsxOf(
+    stored.map((text) => `t="str"><v>${text}</v>`),
+    { parts },
+  );
+  t.same((await csvOf(input, 'xlsx')).lines, stored);
+  t.match(insidesOf(await convert(input, 'xlsx', 'ods')), 'data-pilot-table', 'a workbook keeps the table itself');
+});
