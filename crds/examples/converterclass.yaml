@@ -4,7 +4,7 @@ kind: ConverterClass
 metadata:
   name: image
 spec:
-  image: registry.example.com/remold/converter-image:0.1.0
+  image: registry.example.com/remold/converter-image:0.2.0
   resources:
     requests: { cpu: 500m, memory: 256Mi }
     limits: { cpu: 2, memory: 2Gi }
