@@ -72,14 +72,16 @@ t.test('a wait that is too long is refused, and its scan never runs', async (t) 
   t.same([await held, await queue.take('b', async () => 'again')], ['first', 'again']);
 });
 
-t.test('all who wait hear of an outage at once, but not of a fault of one file', async (t) => {
+t.test('all who wait hear of an outage that two accounts have met, but not of a fault of one', async (t) => {
   const { ask, end, failures, running } = setUp(t, { slots: 1 });
-  await ask('a1', 'b1', 'c1', 'd1');
+  await ask('a1', 'b1', 'b2', 'c1', 'd1', 'e1');
   await end('a1', new Error('no upload'));
   t.same(running(), ['b1']);
   const outage = new Unavailable('The malware scanner', new Error('silent'));
   await end('b1', outage);
-  t.same([failures.get('c1'), failures.get('d1'), running()], [outage, outage, []]);
+  t.same([failures.get('b2'), running()], [outage, ['c1']]);
+  await end('c1', outage);
+  t.same([failures.get('d1'), failures.get('e1'), running()], [outage, outage, []]);
   await ask('c2');
   t.same(running(), ['c2']);
 });

@@ -28,6 +28,8 @@ export class ScanQueue {
   readonly #limits: ScanLimits;
   /** By account, in the order of their turns: one whose scan has ended goes to the back. */
   readonly #shares = new Map<string, Share>();
+  /** The account that met an outage, if no scan has succeeded since. */
+  #lastToFail?: string;
 
   constructor({ slots, places = 500, waitMs = 20_000 }: Pick<ScanLimits, 'slots'> & Partial<ScanLimits>) {
     this.#limits = { slots, places, waitMs };
@@ -37,10 +39,11 @@ export class ScanQueue {
   async take<Result>(accountId: string, scan: () => Promise<Result>): Promise<Result> {
     const share = await this.#turnOf(accountId);
     try {
-      return await scan();
+      const result = await scan();
+      this.#lastToFail = undefined;
+      return result;
     } catch (error) {
-      // Else those who wait would sit out the same outage, a few at a time.
-      if (absentServer(error)) this.#turnAllAway(error);
+      if (absentServer(error)) this.#spreadOutage(accountId, share, error);
       throw error;
     } finally {
       share.running -= 1;
@@ -78,8 +81,14 @@ export class ScanQueue {
     }
   }
 
-  #turnAllAway(error: unknown): void {
-    for (const { waiting } of this.#shares.values()) {
+  /**
+   * Those who wait should not sit out the same outage, a few at a time. But one file can look like an outage too, so
+   * other accounts are turned away only once a second account has met it.
+   */
+  #spreadOutage(accountId: string, share: Share, error: unknown): void {
+    const isConfirmed = this.#lastToFail !== undefined && this.#lastToFail !== accountId;
+    this.#lastToFail = accountId;
+    for (const { waiting } of isConfirmed ? this.#shares.values() : [share]) {
       for (const turn of waiting) turn.reject(error);
       waiting.clear();
     }

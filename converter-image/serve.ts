@@ -44,7 +44,8 @@ async function carryOut(
   const directory = mkdtempSync(join(tmpdir(), 'conversion-'));
   try {
     const result = await runAttempt(workplace, assignment, directory);
-    log(result.outcome === 'completed' ? 'info' : 'warn', result.outcome, { ...about, ...result });
+    // Findings quote the file, and no erasure reaches a collected log.
+    log(result.outcome === 'completed' ? 'info' : 'warn', result.outcome, { ...about, ...result, findings: undefined });
     await workplace.gateway.report({ conversionId, attempt, result }, silenced);
     return result;
   } catch (error) {

@@ -21,6 +21,7 @@ t.test('a database that cannot be reached is an outage, also for a write of many
 t.test('of the answers of a server, a failover is an outage and a wrong query is not', async (t) => {
   const verdicts = [10_107, 11_602, 64, 2, 11_000].map((code) => absentServer(new MongoServerError({ code })));
   t.strictSame(verdicts, [...Array(3).fill('The database'), undefined, undefined]);
+  t.equal(absentServer(new MongoServerError({ code: 462, errorLabels: ['SystemOverloadedError'] })), 'The database');
 });
 
 t.test('a wrong use of the driver is no outage', async (t) => {

@@ -43,6 +43,7 @@ const OUTAGE_CODES = new Set<unknown>(
     NoSuchTransaction: 251,
     ExceededTimeLimit: 262,
     TransactionExceededLifetimeLimitSeconds: 290,
+    TemporarilyUnavailable: 365,
     SocketException: 9001,
     NotWritablePrimary: 10_107,
     InterruptedAtShutdown: 11_600,
@@ -54,6 +55,14 @@ const OUTAGE_CODES = new Set<unknown>(
   }),
 );
 
+/** By these MongoDB and its driver say that a call is worth repeating, whatever its code. */
+const PASSING_LABELS = [
+  'SystemOverloadedError',
+  'RetryableWriteError',
+  'TransientTransactionError',
+  'UnknownTransactionCommitResult',
+];
+
 /** Names the server whose absence explains an error, if one does. Any other error is a bug, which no retry mends. */
 export function absentServer(error: unknown): string | undefined {
   if (error instanceof Unavailable) return error.server;
@@ -61,6 +70,7 @@ export function absentServer(error: unknown): string | undefined {
 }
 
 function isDatabaseOutage(error: unknown): boolean {
+  if (error instanceof MongoError && PASSING_LABELS.some((label) => error.hasErrorLabel(label))) return true;
   // A write of many documents wraps whatever went wrong in an error of its own.
   if (error instanceof MongoServerError) return OUTAGE_CODES.has(error.code) || isDatabaseOutage(error.errorResponse);
   return error instanceof MongoNetworkError || (error instanceof MongoError && CONNECTION_FAULTS.has(error.name));

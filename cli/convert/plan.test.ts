@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import t from 'tap';
 import { listFormats } from '../../api/rest/formats.ts';
+import { buildTar } from '../../test/support/archive-builders.ts';
 import { Ledger } from './ledger.ts';
 import { planRun } from './plan.ts';
 
@@ -178,9 +179,10 @@ t.test('a flag goes to the files that take it, and a password is never left out'
     ],
   );
   t.match(notes, [/preset high does not apply to txt/, /--width does not apply to txt/, /--page-range .* png/]);
-  t.strictSame(await run(['.'], { to: 'pdf', options: { password: 'x' } }), {
-    'a.png': 'not_applicable',
-    'b.txt': 'b.pdf',
+  write('c.tar', buildTar([{ name: 'c', text: 'Some words.' }]));
+  t.strictSame(await run(['b.txt', 'c.tar'], { to: 'zip', options: { password: 'x' } }), {
+    'b.txt': 'not_applicable',
+    'c.tar': 'c.zip',
   });
 });
 

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import t from 'tap';
@@ -75,6 +75,9 @@ t.test('a clamd that starts again removes what it was scanning, and keeps its si
   await prepareClamd(root);
   t.same(readdirSync(join(root, spool)), []);
   t.same(filesIn(root), ['data/.seeded', 'data/main.cvd', 'tmp/of-freshclam', 'var/lib/clamav/main.cvd']);
+  rmSync(join(root, 'data/main.cvd'));
+  await prepareClamd(root);
+  t.ok(existsSync(join(root, 'data/main.cvd')), 'a volume that was left without signatures gets them');
 });
 
 t.test("a clamd that cannot read the image's signatures waits for freshclam's", async (t) => {

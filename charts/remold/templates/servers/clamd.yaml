@@ -49,11 +49,12 @@ containers:
         trap exit TERM
         rm -rf /tmp/clamd
         mkdir /tmp/clamd
-        if [ ! -e /data/.seeded ] && [ -r /var/lib/clamav ]; then
+        has_signatures() { [ -e /data/main.cvd ] || [ -e /data/main.cld ]; }
+        if [ -r /var/lib/clamav ] && ! { [ -e /data/.seeded ] && has_signatures; }; then
           find /var/lib/clamav -maxdepth 1 -type f ! -name freshclam.dat -exec cp -t /data {} +
         fi
         [ -e /data/.seeded ] || touch /data/.seeded
-        until [ -r /var/lib/clamav ] || [ -e /data/main.cvd ] || [ -e /data/main.cld ]; do
+        until [ -r /var/lib/clamav ] || has_signatures; do
           echo "Waiting for freshclam: this user cannot read the image's signatures."
           sleep 2
         done
