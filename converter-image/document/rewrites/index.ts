@@ -7,11 +7,18 @@ import type { Task } from '../../engine.ts';
 import { BOOK_REWRITES } from './books/index.ts';
 import { respellParts } from './part-names.ts';
 import { Parts, type Rewrite } from './parts.ts';
-import { keepDocResults, keepDocxResults, keepOdfResults, keepRtfResults, keepSlideResults } from './word/index.ts';
+import {
+  keepDocResults,
+  keepDocxResults,
+  keepOdfResults,
+  keepRtfResults,
+  keepSlideResults,
+  quoteEquationSigns,
+} from './word/index.ts';
 import { WORKBOOK_REWRITES } from './workbooks/index.ts';
 
 const REWRITES: Partial<Record<FormatName, Rewrite[]>> = {
-  docx: [respellParts, keepDocxResults],
+  docx: [respellParts, keepDocxResults, quoteEquationSigns],
   odt: [keepOdfResults],
   xlsx: [respellParts, ...WORKBOOK_REWRITES],
   pptx: [respellParts, keepSlideResults],

@@ -48,5 +48,7 @@ async function fromHtml(route: Route): Promise<string> {
 async function throughPandoc({ office, task, target }: Route, file: PandocFile): Promise<string> {
   if (isUnpaged(target)) return pandoc(task, file, target);
   const path = await pandoc(task, file, 'docx');
-  return target === 'docx' ? path : saveAs(office, task, { path, format: 'docx' }, target);
+  if (target === 'docx') return path;
+  const mended = await rewriteInput({ ...task, input: path, source: 'docx' });
+  return saveAs(office, task, { path: mended, format: 'docx' }, target);
 }
