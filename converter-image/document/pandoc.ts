@@ -23,6 +23,7 @@ const FILTERS = [
   'ruby',
   'text-formulas',
   'markdown-anchors',
+  'list-letters',
   'text-tables',
   'table-widths',
   'plain-markup',

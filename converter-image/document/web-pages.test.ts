@@ -76,6 +76,33 @@ t.test('nested rules hide, a link keeps its blocks, and a list its numbers', asy
   t.same((await examine(Buffer.from('<ol reversed><li>Two<li>One</ol>'), 'html', 'txt')).codes, ['appearance_changed']);
 });
 
+t.test('lines of code that are blocks stay lines', async (t) => {
+  const lines = (between) => ['a', ' b', '', 'c'].map((line) => `<span>${line}</span>`).join(between);
+  for (const code of [lines(''), lines('\n'), lines('').replaceAll('span', 'div')]) {
+    const page = `<style>span { display: block }</style><pre><code>${code}</code></pre>`;
+    t.equal(await written(page, 'txt'), '    a\n     b\n\n    c\n');
+  }
+});
+
+t.test('the letters of symbol fonts become the characters that they show', async (t) => {
+  const page = '<p>5 <font face="Symbol">m</font>g <span style="font-family:Wingdings"><b>J</b></span> J';
+  for (const target of ['txt', 'pdf']) t.equal(textOf(await convert(Buffer.from(page), 'html', target)), '5 μg ☺ J');
+});
+
+t.test('a list keeps its letters, and one without marks gets no numbers', async (t) => {
+  const page = '<style>ol { list-style: lower-alpha }</style><ol start="2"><li>x<li>y</ol>';
+  t.equal(await written(page, 'md'), 'b\\. x\n\nc\\. y\n');
+  t.equal(await written(`<table border="1"><td>A<td>${page}</table>`, 'txt'), 'A\tb. x c. y\n');
+  t.equal(await written('<ol style="list-style-type: none"><li>(i) own</ol>', 'txt'), '-   (i) own\n');
+});
+
+t.test("a table's head and foot stand in their places, and one that a stylesheet rules is no layout", async (t) => {
+  const sections = '<tfoot><td>Sum<td>3</tfoot><tbody><td>a<td>1</tbody><thead><th>N<th>V</thead>';
+  t.equal(await written(`<table>${sections}</table>`, 'txt'), 'N\tV\na\t1\nSum\t3\n');
+  const ruled = '<style>td { border-top-style: solid }</style><table><td>Ann<td><p>one<p>two</table>';
+  t.equal(await written(ruled, 'txt'), 'Ann\tone two\n');
+});
+
 t.test('what the output lacks is named, and a whole page has no warning', async (t) => {
   const image = '<img src="https://example.com/logo.png?token=1" alt="Logo">';
   for (const [markup, target, codes, words] of [

@@ -25,6 +25,7 @@ const INLINES = ['span', 'a', 'label', 'b', 'strong', 'i', 'em', 'small', 'time'
 
 export function keepBlocksApart(page: Page, styleOf: StyleOf): void {
   for (const element of elementsOf(page, ...PLAIN_BLOCKS)) element.tagName = 'div';
+  for (const code of elementsOf(page, 'pre')) endLines(code, styleOf);
   for (const element of elementsOf(page, ...INLINES)) {
     const parent = parentOf(element);
     if (!parent || closest(parent, 'pre')) continue;
@@ -48,6 +49,19 @@ export function moveLinksIntoBlocks(page: Page): void {
     }
     link.tagName = 'div';
     link.attrs = link.attrs.filter(({ name }) => name === 'id');
+  }
+}
+
+/** Highlighters make a block of each line of code, with or without a line end of its own. */
+function endLines(code: Element, styleOf: StyleOf): void {
+  const isLine = (element: Element): boolean =>
+    element.tagName === 'div' || (element.tagName === 'span' && styleOf(element).display === 'block');
+  for (const line of elementsOf(code).filter(isLine)) {
+    const siblings = line.parentNode?.childNodes ?? [];
+    const next = siblings[siblings.indexOf(line) + 1];
+    const isEnded = textOf(line).endsWith('\n') || line.childNodes.at(-1)?.nodeName === 'br';
+    line.tagName = 'span';
+    if (next && !isEnded && !textOf(next).startsWith('\n')) tree.insertText(line, '\n');
   }
 }
 

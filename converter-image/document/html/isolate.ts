@@ -13,7 +13,8 @@ import { warnOfLosses } from './losses.ts';
 import { parsePage } from './parse.ts';
 import { bracketRuby } from './ruby.ts';
 import { ruleReader } from './stylesheets.ts';
-import { squareTables } from './tables.ts';
+import { translateSymbols } from './symbols.ts';
+import { orderSections, squareTables } from './tables.ts';
 import { isPrinted, type View } from './view.ts';
 
 /** These load something. What stands inside them is for browsers that cannot. */
@@ -45,13 +46,15 @@ export function isolator(view: View): (page: Page) => void {
   return (page) => {
     const styleOf = cascade(page, medium, readRules);
     removeHidden(page, styleOf);
+    translateSymbols(page, styleOf);
     spellOutFields(page, view);
     warnOfLosses(page, styleOf, view);
     writeEmphasis(page, styleOf);
     bracketRuby(page);
-    keepListNumbers(page, view);
+    keepListNumbers(page, styleOf, view);
     keepBlocksApart(page, styleOf);
-    if (view.keepImageLinks) squareTables(page, view);
+    orderSections(page);
+    if (view.keepImageLinks) squareTables(page, styleOf, view);
     drawingsAsImages(page, view);
     moveLinksIntoBlocks(page);
     for (const element of elementsOf(page)) disarm(element, view);

@@ -23,7 +23,7 @@ export interface Rule {
 
 /** The properties that decide what is seen, what is stressed, and whether LibreOffice can lay a page out. */
 const WANTED =
-  /^(display|(content-)?visibility|opacity|overflow.*|(max-)?(height|width)|padding.*|position|left|top|clip.*|animation.*|transition.*|font(-size|-style|-weight)?|text-decoration(-line)?|vertical-align|white-space|float|(page-)?break-.*|column.*|transform|border.*|background.*|content)$/;
+  /^(display|(content-)?visibility|opacity|overflow.*|(max-)?(height|width)|padding.*|position|left|top|clip.*|animation.*|transition.*|font(-size|-style|-weight|-family)?|list-style(-type)?|text-decoration(-line)?|vertical-align|white-space|float|(page-)?break-.*|column.*|transform|border.*|background.*|content)$/;
 const DESKTOP = { widthPx: 1024, heightPx: 768, deviceWidthPx: 1024, deviceHeightPx: 768, dppx: 1 };
 const MAX_SELECTOR_LENGTH = 2000;
 const GENERATED = /::?(before|after)$/;

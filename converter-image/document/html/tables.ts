@@ -1,5 +1,6 @@
 /** Prepares tables for Pandoc, which cuts off the cells beyond the width that it expects, and shifts some others. */
 import { defaultTreeAdapter as tree } from 'parse5';
+import type { Style, StyleOf } from './cascade.ts';
 import { attribute, create, type Element, elementsOf, has, type Page, replace, setAttribute } from './dom.ts';
 import type { View } from './view.ts';
 
@@ -14,10 +15,18 @@ interface Placed {
 /** As in browsers. */
 const MAX_COLUMN_SPAN = 1000;
 
-export function squareTables(page: Page, { target }: View): void {
+/** A browser shows the head first and the foot last, wherever they are written. */
+export function orderSections(page: Page): void {
+  const order = ['thead', 'tbody', 'tfoot'];
+  for (const table of elementsOf(page, 'table')) {
+    table.childNodes.sort((one, other) => order.indexOf(one.nodeName) - order.indexOf(other.nodeName));
+  }
+}
+
+export function squareTables(page: Page, styleOf: StyleOf, { target }: View): void {
   for (const table of elementsOf(page, 'table')) {
     // For `text-tables.lua`.
-    if (mayBeLayout(table)) setAttribute(table, 'data-layout', 'true');
+    if (mayBeLayout(table, styleOf)) setAttribute(table, 'data-layout', 'true');
     const sections = within(table, 'thead', 'tbody', 'tfoot');
     const cells = sections.flatMap((section) => place(within(section, 'tr')));
     const width = cells.reduce((widest, { column }) => Math.max(widest, column + 1), 0);
@@ -32,11 +41,17 @@ export function squareTables(page: Page, { target }: View): void {
   }
 }
 
-function mayBeLayout(table: Element): boolean {
+function mayBeLayout(table: Element, styleOf: StyleOf): boolean {
   if (['presentation', 'none'].includes(attribute(table, 'role') ?? '')) return true;
   const rows = within(table, 'tbody').flatMap((body) => within(body, 'tr'));
   const isHeaded = within(table, 'thead', 'caption').length > 0 || rows.some((row) => within(row, 'th').length > 0);
-  return !isHeaded && !(has(table, 'border') && attribute(table, 'border') !== '0');
+  const cells = rows.flatMap((row) => within(row, 'td'));
+  const isRuled = cells.length > 1 && cells.every((cell) => hasBorder(styleOf(cell)));
+  return !isHeaded && !isRuled && !(has(table, 'border') && attribute(table, 'border') !== '0');
+}
+
+function hasBorder(style: Style): boolean {
+  return Object.entries(style).some(([name, value = '']) => name.startsWith('border') && value.includes('solid'));
 }
 
 function place(rows: Element[]): Placed[] {

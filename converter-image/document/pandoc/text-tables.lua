@@ -22,7 +22,7 @@ local function lines_of(blocks, lines)
       for index, item in ipairs(block.content) do
         local first = #lines + 1
         local mark = block.t == 'BulletList' and '• ' or (block.start + index - 1) .. '. '
-        if lines_of(item, lines)[first] then lines[first] = pandoc.Inlines(mark) .. lines[first] end
+        lines[first] = pandoc.Inlines(mark) .. (lines_of(item, lines)[first] or pandoc.Inlines {})
       end
     elseif block.t == 'Div' or block.t == 'BlockQuote' then
       lines_of(block.content, lines)
