@@ -2,9 +2,10 @@ import t from 'tap';
 import { docxOf, slideXml, useAuthor } from '../../test/support/document-files.ts';
 import { insidesOf, picturesIn, textOf } from '../../test/support/document-judges.ts';
 import { useEngine } from '../../test/support/engine.ts';
+import { p, paragraph, WORD_FORMATS } from '../../test/support/word-files.ts';
 import { startEngine } from './index.ts';
 
-const { convert } = await useEngine(t, startEngine);
+const { convert, examine } = await useEngine(t, startEngine);
 const save = await useAuthor(t);
 
 t.test('a chart in a docx becomes one picture', async (t) => {
@@ -43,4 +44,32 @@ t.test("a slide's comment loses its author, unless metadata is preserved", async
   const to = async (more) => insidesOf(await convert(input, 'pptx', 'pptx', more));
   t.same((await to()).match(/Ann Author|Reword/g), ['Reword']);
   t.match(await to({ preserveMetadata: true }), 'Ann Author');
+});
+
+const shape = (kind, height, text = '') =>
+  `<draw:${kind} text:anchor-type="as-char" svg:width="3cm" svg:height="${height}">${text}</draw:${kind}>`;
+const LINE = '<draw:line text:anchor-type="paragraph" svg:x1="0cm" svg:y1="0cm" svg:x2="5cm" svg:y2="1cm"/>';
+
+t.test('a shape without text is warned of, where the target has no layout', async (t) => {
+  for (const source of WORD_FORMATS) {
+    const input = await save(source, p(`Text${shape('ellipse', '2cm')}`));
+    t.same((await examine(input, source, 'html')).codes, ['content_omitted'], source);
+    if (source === 'odt') t.same((await examine(input, source, 'pdf')).codes, []);
+  }
+});
+
+t.test('rules, lines and shapes with text are not, and the text beside them stays', async (t) => {
+  for (const source of WORD_FORMATS) {
+    const input = await save(source, p(`Text${shape('rect', '0.05cm')}${shape('rect', '2cm', p('inside'))}${LINE}`));
+    const { path, codes } = await examine(input, source, 'md');
+    t.same([textOf(path), codes], ['Text inside', []], source);
+  }
+});
+
+t.test("an equation's bars, open brackets and lone signs are drawn as they stand", async (t) => {
+  const equations = ['=5', 'y=', '|x|', '[0,1)'];
+  const body = equations.map((text) => paragraph(`<m:oMath><m:r><m:t>${text}</m:t></m:r></m:oMath>`));
+  const drawn = async (...request) => textOf(await convert(...request, 'pdf')).replaceAll(' ', '');
+  t.equal(await drawn(await docxOf(body.join('')), 'docx'), equations.join(''));
+  t.equal(await drawn(Buffer.from('$P(A|B)$\n\n$\\left[x\\right]$'), 'md'), 'P(A|B)[x]');
 });

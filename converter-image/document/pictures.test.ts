@@ -93,9 +93,9 @@ t.test('a linked picture is warned of, where the target does not keep the link',
     odp: await odfOf('presentation', slideWith(linked)),
   };
   for (const [source, input] of Object.entries(inputs)) {
-    for (const target of source === 'odp' ? ['pdf'] : ['pdf', 'html']) {
+    for (const target of source === 'odp' ? ['pdf'] : ['pdf', 'html', 'epub']) {
       const { path, codes } = await examine(input, source, target);
-      t.same([...new Set(codes)], ['links_not_fetched'], `${source} to ${target}`);
+      t.same(codes, ['links_not_fetched'], `${source} to ${target}`);
       t.notMatch(textOf(path) + readFileSync(path, 'latin1'), /remold-test|desk\//);
     }
   }

@@ -3,7 +3,7 @@ import t from 'tap';
 import { docxOf, slideXml, useAuthor } from '../../test/support/document-files.ts';
 import { insidesOf, textOf } from '../../test/support/document-judges.ts';
 import { useEngine } from '../../test/support/engine.ts';
-import { p, paragraph, run, style, table, withRelated, WORD_FORMATS } from '../../test/support/word-files.ts';
+import { p, paragraph, run, style, table, W, withRelated, WORD_FORMATS } from '../../test/support/word-files.ts';
 import { startEngine } from './index.ts';
 
 const { convert, examine } = await useEngine(t, startEngine);
@@ -72,6 +72,34 @@ ${level(2, 'style:num-format="1" text:display-levels="2"')}${level(3, 'style:num
     /<ol.*Hire.*1\.1 Pay.*\(b\) later.*1\.2 Return<\/p><\/li>\s*<li>(<p>)?End/s,
     'a plain level stays a list',
   );
+});
+
+t.test('a number without text beside it is kept, also alone in a cell', async (t) => {
+  const head = `<office:automatic-styles><text:list-style style:name="articles">
+${level(1, 'style:num-format="I" style:num-prefix="Article "')}</text:list-style></office:automatic-styles>`;
+  const body = p('') + list([p(''), p('')], 'articles') + p('Scope') + table(list([p('')], 'articles'), p('End'));
+  const output = await convert(await save('odt', body, { head }), 'odt', 'txt');
+  t.equal(textOf(output), 'Article I Article II Scope Article I End');
+});
+
+t.test("a header that is switched off and a deleted row stay out, and a style's symbol font counts", async (t) => {
+  const row = (cell, settings = '') => `<w:tr><w:trPr>${settings}</w:trPr><w:tc>${paragraph(cell)}</w:tc></w:tr>`;
+  const change = 'w:id="1" w:author="Ann"';
+  const deleted = row(`<w:del ${change}><w:r><w:delText>Secret</w:delText></w:r></w:del>`, `<w:del ${change}/>`);
+  const body = `<w:tbl><w:tblGrid><w:gridCol w:w="5000"/></w:tblGrid>${row(run('One'))}${deleted}${row(run('Two'))}</w:tbl>
+${paragraph(run('ü', '<w:rStyle w:val="Tick"/>'))}<w:sectPr><w:headerReference w:type="default" r:id="header1.xml"/>
+<w:headerReference w:type="even" r:id="header2.xml"/></w:sectPr>`;
+  const tick = '<w:name w:val="Tick"/><w:rPr><w:rFonts w:ascii="Wingdings" w:hAnsi="Wingdings"/></w:rPr>';
+  const input = await withRelated(await docxOf(body), [
+    ['header', 'header1.xml', `<w:hdr ${W}>${paragraph(run('Head'))}</w:hdr>`],
+    ['header', 'header2.xml', `<w:hdr ${W}>${paragraph(run('Secret'))}</w:hdr>`],
+    [
+      'styles',
+      'styles.xml',
+      `<w:styles ${W}><w:style w:type="character" w:styleId="Tick">${tick}</w:style></w:styles>`,
+    ],
+  ]);
+  t.equal(await readFile(await convert(input, 'docx', 'txt'), 'utf8'), 'Head\n\nOne\nTwo\n\n✔\n');
 });
 
 t.test('a word with a reading above it is kept, and the reading follows it', async (t) => {

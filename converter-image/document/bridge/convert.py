@@ -64,6 +64,8 @@ def settle_shapes(office, shapes, output, request, findings):
     losses.check_links(shapes, rtf.count_linked_pictures(source.read_bytes()) if is_rtf else 0, findings)
     if is_only_shown(output, request):
         losses.check_objects(shapes, findings)
+        if request.get("flatten"):
+            losses.check_drawings(shapes, findings)
         cut_pictures(office, shapes, office.desk)
 
 

@@ -11,8 +11,8 @@ from xml.etree import ElementTree
 
 import hidden
 import numbering
-from inlines import spell_out_answers, spell_out_ruby
-from wordml import W, paragraph_of, parse
+from inlines import name_fonts, spell_out_answers, spell_out_ruby
+from wordml import W, paragraph_of, parse, styles_by_id, value_of
 
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
@@ -27,17 +27,25 @@ def relationships_of(part):
     return f"word/_rels/{os.path.basename(part)}.rels"
 
 
+def targets_of(relationships):
+    return {entry.get("Id"): entry.get("Target") for entry in relationships}
+
+
 def flatten(path):
     with zipfile.ZipFile(path) as package:
         parts = {name: package.read(name) for name in package.namelist()}
-    styles = parse(parts["word/styles.xml"])
+    styles = styles_by_id(parse(parts["word/styles.xml"]))
     stories = {name: as_shown(parse(xml), styles) for name, xml in parts.items() if STORY.fullmatch(name)}
     document = stories[DOCUMENT]
     relationships = parse(parts[relationships_of(DOCUMENT)])
     body = document.find(W + "body")
+    if not value_of(parse(parts["word/settings.xml"]), "evenAndOddHeaders"):
+        # A document keeps its header and footer for even pages after they are switched off.
+        for reference in body.iterfind(f".//{W}sectPr/*[@{W}type='even']"):
+            stories.pop(f"word/{targets_of(relationships)[reference.get(R + 'id')]}", None)
     body[:0] = margins(parts, stories, "header", relationships)
     body.extend(margins(parts, stories, "footer", relationships))
-    lift_boxes(body, parts, {entry.get("Id"): entry.get("Target") for entry in relationships})
+    lift_boxes(body, parts, targets_of(relationships))
     unwrap_pictures(body)
     parts.update({name: ElementTree.tostring(root, "utf-8") for name, root in stories.items()})
     parts[relationships_of(DOCUMENT)] = ElementTree.tostring(relationships, "utf-8")
@@ -50,6 +58,7 @@ def as_shown(root, styles):
     labels = numbering.take_marks(root)
     hidden.remove(root, styles)
     numbering.spell_out(labels)
+    name_fonts(root, styles)
     spell_out_answers(root)
     spell_out_ruby(root)
     return root
@@ -58,7 +67,7 @@ def as_shown(root, styles):
 def margins(parts, stories, kind, relationships):
     """The blocks of each different header or footer, but for those with only a page number."""
     found = {}
-    for name in sorted(name for name in parts if re.fullmatch(rf"word/{kind}\d+\.xml", name)):
+    for name in sorted(name for name in stories if re.fullmatch(rf"word/{kind}\d+\.xml", name)):
         root = stories[name]
         text = "".join(run.text or "" for run in root.iter(W + "t"))
         numbered = any("PAGE" in (code.text or "") for code in root.iter(W + "instrText"))
@@ -109,12 +118,16 @@ def take_boxes(element, parts, targets):
 
 
 def unwrap_pictures(body):
-    """A picture that is a drawing, or a part of one, is saved as a choice that Pandoc does not take."""
-    for run in body.iter(W + "r"):
-        for choices in run.findall(MC + "AlternateContent"):
-            if choices.find(f".//{PICTURE}") is not None:
-                run.remove(choices)
-                run.extend(choices.findall(f"{MC}Choice/*"))
+    """Pandoc takes no picture that is saved as a choice, and no text from a run that also holds a drawing."""
+    for parent in list(body.iter()):
+        for index, run in reversed(list(enumerate(parent))):
+            drawings = run.findall(f"{MC}AlternateContent") + run.findall(W + "drawing") if run.tag == W + "r" else []
+            for drawing in reversed(drawings):
+                run.remove(drawing)
+                if drawing.find(f".//{PICTURE}") is not None:
+                    own = ElementTree.Element(W + "r")
+                    own.extend(drawing.findall(f"{MC}Choice/*") or [drawing])
+                    parent.insert(index, own)
 
 
 def has_its_picture(element):

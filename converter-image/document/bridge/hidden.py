@@ -1,7 +1,7 @@
 """Keeps hidden text from Pandoc, which would show it."""
 
 from office import each
-from wordml import W, value_of
+from wordml import W, from_style, value_of
 
 FIELD = "com.sun.star.text.textfield."
 SHOWN = {W + name for name in ["drawing", "pict", "object", "sym", "footnoteReference", "endnoteReference", "ffData"]}
@@ -25,11 +25,9 @@ def mark(document):
 
 def remove(root, styles):
     """Takes the hidden runs out of a part of a docx, and the paragraphs, rows and tables that held nothing else."""
-    by_id = {style.get(W + "styleId"): style for style in styles.iter(W + "style")}
 
     def in_style(name):
-        style = by_id.get(name)
-        return None if style is None else value_of(style, "rPr/vanish") or in_style(value_of(style, "basedOn"))
+        return from_style(styles, name, lambda style: value_of(style, "rPr/vanish"))
 
     def is_hidden(run, inherited):
         return (value_of(run, "rPr/vanish") or in_style(value_of(run, "rPr/rStyle")) or inherited) in ("true", "1")
@@ -44,6 +42,10 @@ def remove(root, styles):
                 # The rest of a field may be shown, and needs its start and its end.
                 child[:] = [part for part in child if is_field_frame(part)]
                 pruned = True
+            elif child.tag == W + "tr" and value_of(child, "trPr/del"):
+                # Pandoc accepts the deletion of the row's text, and would leave the row.
+                pruned = True
+                continue
             elif prune(child, inherited):
                 pruned = True
                 if child.tag in (W + "p", W + "tr", W + "tbl") and not shows_anything(child):

@@ -1,6 +1,6 @@
 """Turns what Pandoc would skip inside a paragraph into plain text."""
 
-from wordml import W, run_of
+from wordml import W, add, from_style, run_of, value_of
 
 
 def spell_out_answers(body):
@@ -21,6 +21,20 @@ def answer_of(form):
         return "☒" if checked in ("1", "true", "on") else "☐"
     choices = {str(index): entry.get(W + "val") for index, entry in enumerate(form.iter(W + "listEntry"))}
     return choices.get(value(f"*/{W}result", "0"))
+
+
+def name_fonts(root, styles):
+    """Pandoc translates the letters of a symbol font only where the run itself names the font."""
+
+    def font_of(element):
+        fonts = element.find(f"{W}rPr/{W}rFonts")
+        return None if fonts is None else fonts.get(W + "ascii")
+
+    for run in root.iter(W + "r"):
+        if not font_of(run) and (font := from_style(styles, value_of(run, "rPr/rStyle"), font_of)):
+            settings = run.find(W + "rPr")
+            settings[:] = [setting for setting in settings if setting.tag != W + "rFonts"]
+            add(settings, "rFonts").set(W + "ascii", font)
 
 
 def spell_out_ruby(root):

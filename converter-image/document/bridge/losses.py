@@ -5,6 +5,10 @@ from com.sun.star.embed.Aspects import MSOLE_ICON
 from findings import listed
 from office import if_possible
 
+DRAWN = {f"{kind}Shape" for kind in ["Custom", "Rectangle", "Ellipse", "PolyPolygon", "ClosedBezier"]}
+# In hundredths of a millimetre.
+THICKEST_RULE = 250
+
 
 @if_possible
 def check_links(shapes, dropped, findings):
@@ -26,6 +30,20 @@ def check_objects(shapes, findings):
     if files:
         advice = "Only the icon is shown. Open the file in the document, and convert it on its own."
         findings.warn("content_omitted", f"{count(files, 'embedded file')} left out{where(files)}. {advice}")
+
+
+@if_possible
+def check_drawings(shapes, findings):
+    """For the targets without a layout, which keep only the text of a shape."""
+    drawings = [shape for shape in shapes if shape.kind in DRAWN and is_wordless_figure(shape.object)]
+    if drawings:
+        advice = "Convert to pdf to keep the drawings, or paste them into the document as pictures."
+        findings.warn("content_omitted", f"{count(drawings, 'drawn shape')} left out. {advice}")
+
+
+def is_wordless_figure(shape):
+    is_visible = shape.Visible and (shape.FillStyle.value != "NONE" or shape.LineStyle.value != "NONE")
+    return is_visible and min(shape.Size.Width, shape.Size.Height) > THICKEST_RULE and not shape.String.strip()
 
 
 def is_link(picture):

@@ -41,9 +41,19 @@ def numbered_paragraphs(document):
     """Unlike a walk through the body, a search reaches tables, boxes and notes."""
     search = document.createSearchDescriptor()
     search.SearchRegularExpression = True
-    search.SearchString = "^."
-    labelled = [(start, start.ListLabelString.strip()) for start in document.findAll(search)]
+    starts = []
+    # Only a search of its own finds the empty paragraphs, such as an `Article IV` above its title.
+    for search.SearchString in ["^.", "^$"]:
+        starts += document.findAll(search)
+    labelled = [(start, start.ListLabelString.strip()) for start in starts + empty_first_cells(document)]
     return [(start, label, (start.ListId, start.NumberingLevel)) for start, label in labelled if is_number(label)]
+
+
+def empty_first_cells(document):
+    """No search finds these, and they hold the numbers of a table's rows."""
+    tables = document.TextTables
+    cells = [table.getCellByName(name) for table in tables for name in table.CellNames if re.fullmatch(r"A\d+", name)]
+    return [cell.createTextCursor() for cell in cells if not cell.String]
 
 
 def is_number(label):

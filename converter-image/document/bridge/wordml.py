@@ -22,6 +22,16 @@ def value_of(element, path):
     return None if found is None else found.get(W + "val", "true")
 
 
+def styles_by_id(styles):
+    return {style.get(W + "styleId"): style for style in styles.iter(W + "style")}
+
+
+def from_style(styles, name, read):
+    """What `read` finds in the named style, or in the nearest that it is based on."""
+    style = styles.get(name)
+    return None if style is None else read(style) or from_style(styles, value_of(style, "basedOn"), read)
+
+
 def add(parent, name, value=None):
     return ElementTree.SubElement(parent, W + name, {} if value is None else {W + "val": value})
 
