@@ -14,6 +14,8 @@ t.test('the chart names the images of this version', async (t) => {
 
 t.test('the images install every engine and font that the local stack does', async (t) => {
   const words = new Set((await read('converter-image/Dockerfile')).split(/\s+/));
+  // Debian 13 has dropped the 2 from this name.
+  if (words.has('fonts-liberation')) words.add('fonts-liberation2');
   t.same(
     Object.keys(RUNTIME_PACKAGES).filter((name) => !words.has(name) && !name.startsWith('clamav-')),
     [],
