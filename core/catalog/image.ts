@@ -15,9 +15,13 @@ const PRESETS: Preset[] = [
   { id: 'lossless', label: 'Lossless', params: { lossless: true } },
 ];
 
+const WITHOUT_QUALITY = PRESETS.map((preset) => ('quality' in preset.params ? { ...preset, params: {} } : preset));
+
 const OWN_PRESETS: Partial<Record<FormatName, Preset[]>> = {
   // A png's quality is the size of a palette, and only the caller may ask for one.
-  png: PRESETS.map((preset) => ('quality' in preset.params ? { ...preset, params: {} } : preset)),
+  png: WITHOUT_QUALITY,
+  tiff: WITHOUT_QUALITY,
+  ico: WITHOUT_QUALITY,
   pdf: [
     ...PRESETS,
     { id: 'standard', label: 'Standard', params: { quality: 92 } },

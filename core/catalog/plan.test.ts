@@ -28,15 +28,17 @@ t.test('an option overrides the preset, and a password leaves the echo', async (
   t.strictSame([plan.options, plan.secrets], [{ page_range: '1' }, { password: 's3' }]);
 });
 
-t.test('quality is refused where the target has none, and no preset of png holds one', async (t) => {
+t.test('quality is refused where the target has none, and no preset of png, tiff or ico holds one', async (t) => {
   for (const target of ['gif', 'tiff', 'ico']) {
     t.throws(() => planConversion({ sourceMime: 'image/png', target, options: { quality: 50 } }), {
       code: 'not_applicable',
       message: new RegExp(`${target} has no such setting`),
     });
   }
-  const paramsOf = (preset) => planConversion({ sourceMime: 'image/png', target: 'png', preset }).params;
-  t.strictSame(['web', 'high', 'lossless'].map(paramsOf), [{}, {}, { lossless: true }]);
+  for (const target of ['png', 'tiff', 'ico']) {
+    const paramsOf = (preset) => planConversion({ sourceMime: 'image/png', target, preset }).params;
+    t.strictSame(['web', 'high', 'lossless'].map(paramsOf), [{}, {}, { lossless: true }]);
+  }
 });
 
 t.test('any value of any option is refused by name, or gives a parameter within its bounds', async (t) => {

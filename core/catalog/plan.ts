@@ -101,7 +101,7 @@ function findOption(pair: Pair, key: string, free = false): Option {
   return option;
 }
 
-/** The presets of some targets show a `quality`, so its refusal would look like a mistake. */
+/** Every other image target takes a `quality`, so its refusal would look like a mistake. */
 function reasonAgainst({ target }: Pair, key: string): string {
   return key === 'quality' && ['gif', 'tiff', 'ico'].includes(target) ? `, as ${target} has no such setting` : '';
 }
