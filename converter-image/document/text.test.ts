@@ -77,6 +77,15 @@ t.test('text that leaves no doubt has no warning', async (t) => {
   t.ok((await read(t, iconv.encode(late, 'windows-1252'))).text === late, 'accents far from the start');
 });
 
+t.test('a few Western rows have no warning, and rows that only pass for Western have one', async (t) => {
+  const western = ['Prénom;Ville\nHélène;Orléans\nFrançois;Nîmes', 'Nº;Año\nMuñoz;José', 'Größe;Preis\nÄpfel;5 €'];
+  for (const text of western) t.same(await read(t, iconv.encode(text, 'cp1252')), { text, warnings: [] });
+  for (const text of ['Imię;Kraków', 'Gdańsk;Kraków', 'Név;Győr', 'Količina;1', 'Łukasz;1']) {
+    const guessed = await read(t, iconv.encode(text, 'cp1250'));
+    t.ok(guessed.text === text || guessed.warnings.length === 1, text);
+  }
+});
+
 t.test('a stray byte does not spoil a UTF-8 file, and is warned of', async (t) => {
   const { text, warnings } = await read(t, Buffer.concat([Buffer.from('Łódź\n'), iconv.encode('Café\n', 'cp1252')]));
   t.equal(text, 'Łódź\nCaf\ufffd\n');

@@ -22,6 +22,12 @@ const CLOSE = 0.8;
 const CONVINCING = 0.1;
 /** Rare pages must score better to raise doubt. Turkish differs only in letters that Western text hardly has. */
 const CLOSE_BY_PAGE: Record<string, number> = { macintosh: 1, cp850: 1, 'iso-8859-2': 1, 'windows-1254': 0.5 };
+/**
+ * Western letters and signs, where Western words have them. On a few rows the detector's scores are too close to tell,
+ * but text of another code page, read as Western, soon has one out of place: Polish gives `Gdañsk` and `Imiê`.
+ */
+const WESTERN_SPELLING =
+  /[àáâäéíîóôöúüß€°’–]|ç(?=[aouãõ])|è(?![aeiouáík])|ê(?=[clmnptv])|(?<=[aeou])[ëïùû]|ñ(?=[aeiouáéíó])|[ãõ](?=[eo])|œ(?=[iu])|(?<=[n\d])[ºª]|(?<!\p{L})[¿¡«“„\xa0]|[»”…\xa0](?!\p{L})/giu;
 /** A terminal's colour codes, and control characters but for tab, line ends and form feed. XML cannot hold them. */
 const UNPRINTABLE = /[^\P{Cc}\t\n\f\r]\[[\d;]*m|[^\P{Cc}\t\n\f\r]|[\ufffe\uffff]/gu;
 
@@ -82,10 +88,13 @@ function guessEncoding(bytes: Buffer): Choice {
   const hasRival = readings.some(
     ({ encoding, text, score }) => text !== chosen.text && score > chosen.score * (CLOSE_BY_PAGE[encoding] ?? CLOSE),
   );
-  return {
-    encoding: chosen.encoding,
-    isUnsure: hasRival || (chosen.text !== westernText && chosen.score < CONVINCING),
-  };
+  const isUnsure =
+    chosen.text === westernText ? hasRival && !looksWestern(westernText) : hasRival || chosen.score < CONVINCING;
+  return { encoding: chosen.encoding, isUnsure };
+}
+
+function looksWestern(text: string): boolean {
+  return !/\P{ASCII}{3}/u.test(text) && !/\P{ASCII}/u.test(text.replaceAll(WESTERN_SPELLING, ''));
 }
 
 /** Lines in ASCII read the same in every code page, and would drown the few that differ. */
