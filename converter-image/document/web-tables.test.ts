@@ -51,3 +51,11 @@ t.test('nothing is fetched', async (t) => {
   t.same((await examine(Buffer.from(page), 'html', 'xlsx')).codes, ['content_omitted']);
   t.same(requests, []);
 });
+
+t.test('what a stylesheet hides is not read', async (t) => {
+  const page = `<style>.off, #draft tr { display: none } td.off.on { display: table-cell } @media print { td { display: none } }</style>
+<div class=off><table><tr><td>gone</table></div><table id=draft><tr><td>gone</table>
+<table><tr class=off><td>gone<tr><td class=off>gone<td>a<b class=off>gone</b><td class="off on">b</table>`;
+  t.same(await csvOf(page), ['a,b\n']);
+  t.same((await examine(Buffer.from(page), 'html', 'xlsx')).output, { sheets: ['Table 1'] });
+});

@@ -1,10 +1,14 @@
 /** Reads the tables of a web page as sheets of text. Nothing that the page links to is looked at. */
-import { type DefaultTreeAdapterTypes as Dom, parse } from 'parse5';
+import type { DefaultTreeAdapterTypes as Dom } from 'parse5';
 import { ConversionFailure } from '../engine.ts';
+import { cascade } from './html/cascade.ts';
+import { attribute, has } from './html/dom.ts';
+import { removeHidden } from './html/hidden.ts';
+import { parsePage } from './html/parse.ts';
 import type { Sheet } from './table-markup.ts';
 
-const UNSEEN = new Set(['script', 'style', 'template', 'head', 'svg', 'iframe', 'datalist']);
-const HIDING_STYLE = /(^|;)\s*(display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all)/i;
+const UNSEEN = new Set(['script', 'style', 'head', 'svg', 'iframe']);
+const HIDDEN_IN_OFFICE = /(^|;)\s*mso-hide\s*:\s*all/i;
 const BLOCKS = /^(p|div|li|tr|h[1-6]|pre|blockquote|dt|dd|table)$/;
 /** Browsers cut a larger `colspan` down to this. */
 const WIDEST_SPAN = 1000;
@@ -20,7 +24,9 @@ export interface WebTable extends Sheet {
 export function readWebTables(source: string): WebTable[] {
   const names = new Set<string>();
   const budget = { cells: MAX_CELLS };
-  return tablesIn(parse(source, { scriptingEnabled: false }))
+  const page = parsePage(source, false);
+  removeHidden(page, cascade(page, 'screen'));
+  return tablesIn(page)
     .map((table) => ({ table, ...gridOf(table, budget) }))
     .filter(({ grid }) => grid.some((row) => row.some(Boolean)))
     .map(({ table, grid, spans }, index) => {
@@ -101,13 +107,13 @@ function shownText(node: Dom.ChildNode, skipsTables: boolean): string {
 
 function valueOf(input: Dom.Element): string {
   const type = attribute(input, 'type')?.toLowerCase();
-  if (type === 'checkbox' || type === 'radio') return attribute(input, 'checked') === undefined ? '☐' : '☒';
+  if (type === 'checkbox' || type === 'radio') return has(input, 'checked') ? '☒' : '☐';
   return type === 'hidden' || type === 'password' ? '' : (attribute(input, 'value') ?? '');
 }
 
 function chosenOption(select: Dom.Element): Dom.Element[] {
   const options = below(select, 'option');
-  const selected = options.filter((option) => attribute(option, 'selected') !== undefined);
+  const selected = options.filter((option) => has(option, 'selected'));
   return (selected.length > 0 ? selected : options).slice(0, 1);
 }
 
@@ -129,10 +135,5 @@ function childrenOf(parent: Dom.ParentNode): Dom.Element[] {
 }
 
 function isShown(node: Dom.ChildNode): node is Dom.Element {
-  if (!('tagName' in node) || UNSEEN.has(node.tagName)) return false;
-  return attribute(node, 'hidden') === undefined && !HIDING_STYLE.test(attribute(node, 'style') ?? '');
-}
-
-function attribute(element: Dom.Element, wanted: string): string | undefined {
-  return element.attrs.find(({ name }) => name === wanted)?.value;
+  return 'tagName' in node && !UNSEEN.has(node.tagName) && !HIDDEN_IN_OFFICE.test(attribute(node, 'style') ?? '');
 }
