@@ -247,3 +247,71 @@ t.test('a pivot table shows the cells that were stored for it', async (t) => {
   t.same((await csvOf(input, 'xlsx')).lines, stored);
   t.match(insidesOf(await convert(input, 'xlsx', 'ods')), 'data-pilot-table', 'a workbook keeps the table itself');
 });
+
+const PIVOTED = `${sheetXml('One', [['Fruit'], ['pear'], [''], ['Fruit'], ['pear'], ['Total Result']])}
+<table:data-pilot-tables><table:data-pilot-table table:name="Pivot" table:target-range-address="One.A4:One.B6" table:show-filter-button="false">
+<table:source-cell-range table:cell-range-address="One.A1:One.A2"/>
+<table:data-pilot-field table:source-field-name="Fruit" table:orientation="row"/></table:data-pilot-table></table:data-pilot-tables>`;
+
+t.test('a pivot table of an xls keeps its stored labels', async (t) => {
+  const stored = (await save('xls', PIVOTED)).toString('latin1');
+  const input = Buffer.from(stored.replace('Total Result', 'Gesamtbetrag'), 'latin1');
+  const { lines, codes } = await csvOf(input, 'xls');
+  t.match(lines.at(-1), 'Gesamtbetrag');
+  t.same(codes, []);
+});
+
+t.test('an encrypted workbook is warned of only where it comes out differently', async (t) => {
+  const codesOf = async (source, body, target) => {
+    const input = await save(source, body, { password: 'secret' });
+    return (await examine(input, source, target, { options: { input_password: 'secret' } })).codes;
+  };
+  const plain = sheetXml('One', [['Fruit'], ['pear'], [formula('1+1')]]);
+  const table = `${plain}<table:database-ranges><table:database-range table:name="Stock" table:target-range-address="One.A1:One.A2"/></table:database-ranges>`;
+  t.same(await codesOf('xlsx', plain, 'pdf'), []);
+  t.same(await codesOf('xlsx', table, 'pdf'), ['appearance_changed']);
+  t.same(await codesOf('xlsx', table, 'csv'), []);
+  for (const source of ['xlsx', 'xls']) t.same(await codesOf(source, PIVOTED, 'csv'), ['appearance_changed'], source);
+  t.same(await codesOf('ods', PIVOTED, 'csv'), []);
+});
+
+t.test('a workbook that stores only zeros and blanks is calculated, though it does not ask', async (t) => {
+  const cells = ['><v>3</v>', '><f>A1*2</f><v>0</v>', 't="str"><f>"x"&amp;A2</f><v></v>', '><f>A1-3</f><v>0</v>'];
+  for (const calculation of ['', 'fullCalcOnLoad="0"']) {
+    const { lines, codes } = await csvOf(xlsxOf(cells, { calculation }), 'xlsx');
+    t.same([lines, codes], [['3', '6', 'x6', '0'], []]);
+  }
+  t.match(textOf(await convert(await xlsxOf(cells), 'xlsx', 'ods')), '3 6 x6 0');
+  const { lines } = await csvOf(xlsxOf([...cells.slice(0, 2), '><f>A1</f><v>3</v>']), 'xlsx');
+  t.same(lines, ['3', '0', '3'], 'among other results, a zero is one too');
+});
+
+t.test('a dynamic array that was never calculated spills into the empty cells below', async (t) => {
+  const parts = {
+    'xl/metadata.xml': `<metadata ${MAIN}><metadataTypes><metadataType name="XLDAPR"/></metadataTypes></metadata>`,
+  };
+  const cells = ['><v>2</v>', '><v>1</v>', 'cm="1"><f t="array" ref="A3">_xlfn._xlws.SORT(A1:A2)</f><v>0</v>'];
+  t.same((await csvOf(xlsxOf(cells, { parts }), 'xlsx')).lines, ['2', '1', '1', '2']);
+  t.same((await csvOf(xlsxOf([...cells, '><v>9</v>'], { parts }), 'xlsx')).lines, ['2', '1', '1', '9']);
+});
+
+t.test("a template's XML Spreadsheet may have padded numbers, empty ones, and zeros for results", async (t) => {
+  const cell = (rest, more = '') => `<Cell ${more}><Data ss:Type="Number"${rest}</Cell>`;
+  const space = '"urn:schemas-microsoft-com:office:spreadsheet"';
+  const xml = `<?xml version="1.0"?><Workbook xmlns=${space} xmlns:ss=${space}><Worksheet ss:Name="A"><Table><Row>
+${cell('>\n 4 </Data>')}${cell('></Data>')}${cell('/>')}${cell('>0</Data>', 'ss:Formula="=RC[-3]*2"')}</Row></Table></Worksheet></Workbook>`;
+  t.same((await csvOf(Buffer.from(xml), 'xls')).lines, ['4,,,8']);
+});
+
+t.test("a table's total is calculated though its formula does not name the table", async (t) => {
+  const input = xlsxOf(['t="str"><v>Price</v>', '><v>2</v>', '><v>3</v>', '><f>SUBTOTAL(109,[Price])</f><v>0</v>'], {
+    afterCells: '<tableParts><tablePart r:id="table"/></tableParts>',
+    parts: {
+      'xl/worksheets/_rels/sheet1.xml.rels': links(['table', '../tables/table1.xml']),
+      'xl/tables/table1.xml': `<table ${MAIN} id="1" name="Bücher" displayName="Bücher" ref="A1:A4" totalsRowCount="1">
+<tableColumns><tableColumn id="1" name="Price"/></tableColumns></table>`,
+    },
+  });
+  const { lines, codes } = await csvOf(input, 'xlsx');
+  t.same([lines, codes], [['Price', '2', '3', '5'], []]);
+});

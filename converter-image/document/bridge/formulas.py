@@ -4,13 +4,13 @@ Most stored results never come here as formulas: the worker has made plain cells
 """
 
 import re
-import zipfile
 
-from com.sun.star.sheet.CellFlags import FORMULA
+from com.sun.star.sheet.CellFlags import DATETIME, FORMULA, STRING, VALUE
 from com.sun.star.sheet.FormulaResult import ERROR
 
 from findings import listed
 from office import if_possible
+from package import is_encrypted_xlsx, part_of
 
 # #NULL!, #NUM! (twice), #VALUE!, #REF!, #DIV/0! and #N/A: any spreadsheet would show the same.
 ORDINARY_ERRORS = {521, 502, 503, 519, 524, 532, 32767}
@@ -18,6 +18,7 @@ NEEDS_THE_OUTSIDE = re.compile(r"'#|\b(WEBSERVICE|DDE|INFO)\(")
 # A stored error is loaded as a formula that has no operand.
 STORED_ERROR = re.compile(r"=?(#[A-Z/0]+[!?]?)?")
 FILE_NAME = r'CELL\(\s*"filename"[^()]*\)'
+DYNAMIC_ARRAYS = b"XLDAPR"
 # Each is asked about in a call of its own.
 MOST_ERRORS_EXAMINED = 2000
 
@@ -27,7 +28,13 @@ def settle(document, request, shown, findings):
     was_automatic = document.isAutomaticCalculationEnabled()
     document.enableAutomaticCalculation(True)
     nameless = [cell for sheet in document.Sheets for cell in forget_file_name(sheet, request["input"])]
-    if asks_to_be_calculated(request["input"]):
+    if re.search(rb"""\bfullCalcOnLoad=["'](1|true)""", part_of(request["input"], "xl/workbook.xml")):
+        if DYNAMIC_ARRAYS in part_of(request["input"], "xl/metadata.xml"):
+            for sheet in document.Sheets:
+                for cell in formulas_with(sheet, r"^\{="):
+                    spill(sheet, cell)
+        calculate_all(document)
+    elif is_encrypted_xlsx(request["input"]) and stores_no_results(document):
         calculate_all(document)
     elif not was_automatic:
         document.calculate()
@@ -41,14 +48,29 @@ def settle(document, request, shown, findings):
         findings.warn("value_not_calculated", f"The formula in {places} could not be calculated. {advice}")
 
 
-def asks_to_be_calculated(path):
-    if not zipfile.is_zipfile(path):
-        return False
+def stores_no_results(document):
+    blocks = (cells for sheet in document.Sheets for cells in sheet.queryContentCells(FORMULA))
+    return not any(any(row) for cells in blocks for row in cells.DataArray)
+
+
+@if_possible
+def spill(sheet, cell):
+    """A library gives a dynamic array one cell, and leaves its size to Excel. LibreOffice would show the first value."""
+    cursor = sheet.createCursorByRange(cell)
+    cursor.collapseToCurrentArray()
+    if cursor.AbsoluteName != cell.AbsoluteName:
+        return
+    formula, area = cell.Formula[2:-1], cell
     try:
-        with zipfile.ZipFile(path) as package, package.open("xl/workbook.xml") as part:
-            return re.search(rb"""\bfullCalcOnLoad=["'](1|true)""", part.read()) is not None
-    except (KeyError, zipfile.BadZipFile):
-        return False
+        size = []
+        for measure in ("COLUMNS", "ROWS"):
+            cell.ArrayFormula = f"={measure}({formula})"
+            size.append(max(int(cell.Value), 1))
+        cursor.collapseToSize(*size)
+        if cursor.queryContentCells(VALUE | DATETIME | STRING | FORMULA).RangeAddresses == (cell.RangeAddress,):
+            area = cursor
+    finally:
+        area.ArrayFormula = f"={formula}"
 
 
 def calculate_all(document):
@@ -93,14 +115,18 @@ def has_failed(cell):
 
 def forget_file_name(sheet, path):
     """CELL("filename") would give the worker's path. It is mostly asked for the sheet's name, which stays."""
-    formulas = sheet.queryContentCells(FORMULA)
-    if formulas.Count == 0:
-        return []
-    search = formulas.createSearchDescriptor()
-    search.SearchRegularExpression, search.SearchString = True, FILE_NAME
-    found = formulas.findAll(search)
-    cells = list(found.Cells) if found else []
+    cells = formulas_with(sheet, FILE_NAME)
     name = ("''#$" if path.endswith(".ods") else "[]") + sheet.Name.replace('"', '""')
     for cell in cells:
         cell.Formula = re.sub(FILE_NAME, lambda _: f'"{name}"', cell.Formula, flags=re.IGNORECASE)
     return cells
+
+
+def formulas_with(sheet, pattern):
+    formulas = sheet.queryContentCells(FORMULA)
+    if formulas.Count == 0:
+        return []
+    search = formulas.createSearchDescriptor()
+    search.SearchRegularExpression, search.SearchString = True, pattern
+    found = formulas.findAll(search)
+    return list(found.Cells) if found else []

@@ -7,12 +7,15 @@ from com.sun.star.sheet.CellFlags import DATETIME, FORMULA, STRING, VALUE
 import formulas
 from findings import listed
 from office import Refusal, properties
+from package import is_encrypted_xlsx
 from sheet_objects import hide_notes, keep_links_relative, warn_of_lost_objects
 from sheet_pages import lay_out
 
 # Commas, double quotes, UTF-8, and cells as they are shown.
 CSV_OPTIONS = "44,34,76,1,,0,false,true,true,false,false"
 LONGEST_EXCEL_NAME = 31
+# The worker mends a workbook before LibreOffice opens it, and cannot read one that is encrypted.
+WITHOUT_PASSWORD = "To keep them, save the workbook without its password."
 
 
 def prepare(document, request, findings):
@@ -23,6 +26,10 @@ def prepare(document, request, findings):
     visible = [sheet for sheet in sheets if sheet.IsVisible]
     formulas.settle(document, request, visible, findings)
     warn_of_lost_objects(visible, ending, findings)
+    if is_encrypted_xlsx(request["input"]) and document.DatabaseRanges.Count > 0:
+        findings.warn("appearance_changed", f"Tables are drawn without their styles. {WITHOUT_PASSWORD}")
+    if ending not in (".xlsx", ".ods"):
+        warn_of_rebuilt_pivots(visible, request, findings)
     if ending == ".ods":
         for sheet in sheets:
             keep_links_relative(document, sheet)
@@ -42,6 +49,7 @@ def save_as_csv(document, output, request, findings):
     sheets = open_sheets(document, request, findings)
     sheet = find(sheets, request["sheet"]) if "sheet" in request else first_of(sheets, findings)
     formulas.settle(document, request, [sheet], findings)
+    warn_of_rebuilt_pivots([sheet], request, findings)
     directory = output.with_name("sheet")
     directory.mkdir()
     arguments = properties(**request["exportFilter"], FilterOptions=f"{CSV_OPTIONS},{sheet.RangeAddress.Sheet + 1}")
@@ -57,6 +65,12 @@ def open_sheets(document, request, findings):
     if not request["input"].endswith(".fods"):
         findings.input["sheets"] = [sheet.Name for sheet in sheets]
     return sheets
+
+
+def warn_of_rebuilt_pivots(shown, request, findings):
+    is_from_excel = not request["input"].endswith(".ods")
+    if "password" in request and is_from_excel and any(sheet.DataPilotTables.Count for sheet in shown):
+        findings.warn("appearance_changed", f"Pivot tables lose their own labels and layout. {WITHOUT_PASSWORD}")
 
 
 def first_of(sheets, findings):

@@ -1,5 +1,6 @@
 /**
  * LibreOffice calculates every formula of an xls again. Here each becomes a plain cell with its stored result.
+ * It also builds each pivot table anew, with labels of its own. Without its definition, the stored cells stay.
  * Records point at each other by their offsets, so each is changed where it stands, and none grows.
  */
 import { readFile, writeFile } from 'node:fs/promises';
@@ -10,6 +11,7 @@ import { keepsFormulas } from './markup.ts';
 
 const ID = { formula: 0x06, password: 0x2f, uncalculated: 0x5e, number: 0x203, label: 0x204, boolOrError: 0x205 };
 const STRING = 0x207;
+const PIVOT_TABLE = 0xb0;
 /** Names the user who saved the file. LibreOffice writes `Calc`. */
 const WRITER = 0x5c;
 /** An array's formula, a data table and a shared formula. Each follows its first cell, and would fill its range again. */
@@ -29,8 +31,11 @@ export async function keepStoredXlsResults(task: Task): Promise<string> {
     if (!entry) return task.input;
     const stream = Buffer.from(entry.content);
     const records = [...recordsOf(stream)];
-    if (!hasStoredResults(records)) return task.input;
-    settleAll(records);
+    if (records.some((record) => idOf(record) === ID.password)) return task.input;
+    const pivotTables = records.filter((record) => idOf(record) === PIVOT_TABLE);
+    if (hasStoredResults(records)) settleAll(records);
+    else if (pivotTables.length === 0) return task.input;
+    for (const record of pivotTables) record.writeUInt16LE(UNKNOWN);
     entry.content = stream;
     const path = join(task.directory, 'rewritten.xls');
     await writeFile(path, CFB.write(file, { type: 'buffer' }) as Buffer);
@@ -44,7 +49,7 @@ export async function keepStoredXlsResults(task: Task): Promise<string> {
 
 /** Each with its header, as a view of the stream. */
 function* recordsOf(stream: Buffer): Generator<Buffer> {
-  const wanted = new Set([ID.formula, ID.password, ID.uncalculated, STRING, WRITER, ...RANGE_FORMULAS]);
+  const wanted = new Set([ID.formula, ID.password, ID.uncalculated, STRING, WRITER, PIVOT_TABLE, ...RANGE_FORMULAS]);
   for (let start = 0, end = 0; start + 4 <= stream.length; start = end) {
     end = start + 4 + stream.readUInt16LE(start + 2);
     if (wanted.has(stream.readUInt16LE(start))) yield stream.subarray(start, end);
@@ -61,7 +66,7 @@ function kindOf(formula: Buffer): number | undefined {
 
 /** A program that does not calculate stores a zero or nothing, and LibreOffice stores a zero for some texts. */
 function hasStoredResults(records: Buffer[]): boolean {
-  if (records.some((record) => idOf(record) === ID.password || idOf(record) === ID.uncalculated)) return false;
+  if (records.some((record) => idOf(record) === ID.uncalculated)) return false;
   const formulas = records.filter((record) => idOf(record) === ID.formula);
   const isBlank = (formula: Buffer): boolean => formula.readDoubleLE(AT.result) === 0 || kindOf(formula) === KIND.empty;
   const isFromCalc = records.some((record) => idOf(record) === WRITER && record.includes('Calc '));

@@ -1,16 +1,15 @@
 /** LibreOffice does not draw the style of an Excel table, so that white headings vanish. Here its cells take it on. */
-import { posix } from 'node:path';
 import type { Document } from '@xmldom/xmldom';
 import type { Task } from '../../../engine.ts';
 import type { Parts } from '../parts.ts';
 import { CellFormats } from './cell-formats.ts';
 import { editPart } from './markup.ts';
 import { builtInStyle, type Look, named, ownStyle, type TableStyle } from './table-looks.ts';
+import { columnOf, lettersOf, tablePartsOf } from './tables.ts';
 
 const STYLES = 'xl/styles.xml';
 const ROW = /<(\w+:|)row\b([^<>]*?)(?:\/>|>(.*?)<\/\1row>)/gs;
 const CELL = /<(?:\w+:)?c\b([^<>]*?)(\/>|>.*?<\/(?:\w+:)?c>)/gs;
-const LETTERS = 26;
 
 interface Area {
   left: number;
@@ -38,7 +37,7 @@ export async function drawTableStyles(parts: Parts, task: Task): Promise<void> {
   const styles = await parts.readXml(STYLES);
   const formats = new CellFormats(styles);
   for (const sheet of parts.names(/^xl\/worksheets\/[^/]+\.xml$/)) {
-    const tables = await tablesOf(parts, sheet, styles);
+    const tables = (await tablePartsOf(parts, sheet)).flatMap((part) => readTable(part, styles) ?? []);
     if (tables.length > 0) await editPart(parts, sheet, 'row', (xml) => paintSheet(xml, tables, formats));
     for (const table of tables.filter((each) => !each.style || each.formats.size === 0)) {
       task.warn(
@@ -48,16 +47,6 @@ export async function drawTableStyles(parts: Parts, task: Task): Promise<void> {
     }
     if (tables.length > 0) parts.writeXml(STYLES, styles);
   }
-}
-
-async function tablesOf(parts: Parts, sheet: string, styles: Document): Promise<Table[]> {
-  const links = String(await parts.read(`xl/worksheets/_rels/${posix.basename(sheet)}.rels`));
-  const tables: Table[] = [];
-  for (const [name] of links.matchAll(/(?<=Target=["'][^"']*\/)tables\/[^"']+/g)) {
-    const table = (await parts.read(`xl/${name}`)).length > 0 && readTable(await parts.readXml(`xl/${name}`), styles);
-    if (table) tables.push(table);
-  }
-  return tables;
 }
 
 function readTable(part: Document, styles: Document): Table | undefined {
@@ -151,13 +140,4 @@ function within(area: Area, look: Look, column: number, row: number): Look {
     top: row === area.top ? look.top : look.horizontal,
     bottom: row === area.bottom ? look.bottom : look.horizontal,
   };
-}
-
-function columnOf(letters: string): number {
-  return letters.split('').reduce((column, letter) => column * LETTERS + Number.parseInt(letter, 36) - 9, 0);
-}
-
-function lettersOf(column: number): string {
-  if (column === 0) return '';
-  return lettersOf(Math.floor((column - 1) / LETTERS)) + (((column - 1) % LETTERS) + 10).toString(36).toUpperCase();
 }

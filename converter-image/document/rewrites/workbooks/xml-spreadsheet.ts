@@ -9,6 +9,9 @@ import { keepsFormulas } from './markup.ts';
 
 const BOOLEAN = /(:Type=["'])Boolean(["'][^<>]*>)\s*([01])/g;
 const ERROR = /(:Type=["'])Error(?=["'])/g;
+/** Templates leave spaces around a number, or no number at all. Either would show as NaN. */
+const NUMBER = /(<(?:\w+:)?Data\s[^<>]*:Type=["'](?:Number|DateTime)["'][^<>/]*)(?:\/>|>([^<]*)(<\/[\w:]+>))/g;
+const RESULT = /:Formula="[^"]*"[^<>]*>\s*<(?:\w+:)?Data\b[^<>]*>([^<]+)/g;
 const FORMULA_WITH_RESULT =
   /\s\w+:(?:Formula|ArrayRange)="[^"]*"(?=(?:\s+[\w:]+="[^"]*")*\s*>\s*<(?:\w+:)?Data\b[^<>]*>[^<])/g;
 
@@ -19,8 +22,11 @@ export async function rewriteXmlSpreadsheet(task: Task): Promise<string> {
   const xml = source
     .replace(/^\s*(<\?xml\s[^>]*>)?/, '<?xml version="1.0" encoding="UTF-8"?>')
     .replaceAll(BOOLEAN, (_, start, end, value) => `${start}String${end}${value === '1' ? 'TRUE' : 'FALSE'}`)
+    .replaceAll(NUMBER, (_, start, value = '', end) => (value.trim() ? `${start}>${value.trim()}${end}` : ''))
     .replaceAll(ERROR, '$1String');
   const path = join(task.directory, 'rewritten.xml');
-  await writeFile(path, keepsFormulas(task) ? xml : xml.replaceAll(FORMULA_WITH_RESULT, ''));
+  // A library that cannot calculate stores a zero for every formula.
+  const hasResults = xml.matchAll(RESULT).some(([, result]) => Number(result) !== 0);
+  await writeFile(path, keepsFormulas(task) || !hasResults ? xml : xml.replaceAll(FORMULA_WITH_RESULT, ''));
   return path;
 }
