@@ -189,15 +189,12 @@ function conflict({ pdfa, password, image_format, jpeg_quality }: Params): strin
   return pdfa && password ? 'PDF/A forbids encryption: leave out password, or choose another preset.' : undefined;
 }
 
+/** Other engines that end in a PDF derive their pairs from this, and so take the same presets and options. */
+export function documentPair(source: FormatName, target: FormatName): Pair {
+  const [presets, options] = [presetsOf(source, target), optionsOf(source, target)];
+  return { source, target, worker: 'document', presets, options, conflict };
+}
+
 export const DOCUMENT_PAIRS: Pair[] = FAMILIES.flatMap(([sources, targets]) =>
-  sources.flatMap((source) =>
-    targets.map((target): Pair => ({
-      source,
-      target,
-      worker: 'document',
-      presets: presetsOf(source, target),
-      options: optionsOf(source, target),
-      conflict,
-    })),
-  ),
+  sources.flatMap((source) => targets.map((target) => documentPair(source, target))),
 );
