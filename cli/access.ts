@@ -1,7 +1,7 @@
 /** Finds the service: in the environment, else in the `env` file of the stack on this machine. */
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { type ClientOptions, Remold, type Retry } from './client/index.ts';
+import { type ClientOptions, Remold, type Retry } from '../client/index.ts';
 import { defaultHome, readIfPresent } from './stack/home.ts';
 import { printable } from './terminal/text.ts';
 

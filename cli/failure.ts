@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { RemoldError } from './client/errors.ts';
+import { RemoldError } from '../client/errors.ts';
 
 /** The command line is wrong, and nothing was done. */
 export class UsageError extends Error {}

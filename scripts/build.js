@@ -23,7 +23,7 @@ const isCopied = (from, to) =>
 
 rmSync(dist, { recursive: true, force: true });
 compile('--project', 'tsconfig.build.json');
-compile('--project', 'cli/client/tsconfig.json');
+compile('--project', 'client/tsconfig.json');
 for (const folder of [...include, 'charts']) {
   cpSync(join(root, folder), join(dist, folder), { recursive: true, dereference: true, filter: isCopied });
 }

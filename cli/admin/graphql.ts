@@ -1,5 +1,5 @@
 import { ADMIN, findAccess } from '../access.ts';
-import { send, textOf } from '../client/http.ts';
+import { send, textOf } from '../../client/http.ts';
 import { printable } from '../terminal/text.ts';
 
 interface Answer<Result> {

@@ -1,6 +1,6 @@
 /** `remold status` and `remold cancel`. */
 import { connect } from '../access.ts';
-import { RemoldError, type Snapshot } from '../client/index.ts';
+import { RemoldError, type Snapshot } from '../../client/index.ts';
 import { explain } from '../failure.ts';
 import { typeName } from '../file-type.ts';
 import { printTable } from '../terminal/table.ts';

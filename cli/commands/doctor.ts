@@ -1,5 +1,5 @@
 import { API, findAccess, savedVariables } from '../access.ts';
-import { Remold, RemoldError } from '../client/index.ts';
+import { Remold, RemoldError } from '../../client/index.ts';
 import { explain } from '../failure.ts';
 import { diagnose, type Finding } from '../stack/diagnose.ts';
 import { defaultHome } from '../stack/home.ts';

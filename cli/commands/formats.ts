@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { FORMATS } from '../../core/catalog/formats.ts';
 import { connect } from '../access.ts';
-import type { Formats, Target } from '../client/index.ts';
+import type { Formats, Target } from '../../client/index.ts';
 import { UsageError } from '../failure.ts';
 import { detectFileType, typeName } from '../file-type.ts';
 import { findTarget, formatNamed } from '../format-name.ts';

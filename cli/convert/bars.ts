@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import cliTruncate from 'cli-truncate';
 import stringWidth from 'string-width';
-import type { Progress } from '../client/index.ts';
+import type { Progress } from '../../client/index.ts';
 import { printable } from '../terminal/text.ts';
 
 export type Step = Progress | { step: 'wait' };

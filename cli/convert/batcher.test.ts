@@ -1,6 +1,6 @@
 import t from 'tap';
 import { json, refuse, scriptedService } from '../../test/support/scripted-service.ts';
-import { Remold } from '../client/index.ts';
+import { Remold } from '../../client/index.ts';
 import { Batcher } from './batcher.ts';
 
 const BULK = 'POST /v1/conversions/bulk';

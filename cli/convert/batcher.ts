@@ -2,8 +2,8 @@
  * Gathers requests into bulks. A bulk is one call, and is admitted while one token of the conversion rate is left,
  * so a folder needs far fewer minutes than its files would one by one.
  */
-import { type ConversionRequest, type Remold, RemoldError, type Retry } from '../client/index.ts';
-import { pause } from '../client/retries.ts';
+import { type ConversionRequest, type Remold, RemoldError, type Retry } from '../../client/index.ts';
+import { pause } from '../../client/retries.ts';
 
 const LARGEST_BULK = 100;
 /** Enough to send at once. It is also the most that the Pro tier takes. */

@@ -5,7 +5,7 @@
 import { hash, scryptSync } from 'node:crypto';
 import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Warning } from '../client/index.ts';
+import type { Warning } from '../../client/index.ts';
 import { makeFolder } from '../stack/home.ts';
 import { idOf, stampOf } from './inputs.ts';
 import { isSecret } from './passwords.ts';

@@ -2,7 +2,7 @@
 import { FORMATS, splitFilename, UNKNOWN_MIME } from '../../core/catalog/formats.ts';
 import { planConversion, Refusal } from '../../core/catalog/plan.ts';
 import type { Params } from '../../core/catalog/types.ts';
-import type { Formats, Target } from '../client/index.ts';
+import type { Formats, Target } from '../../client/index.ts';
 import { UsageError } from '../failure.ts';
 import { typeName } from '../file-type.ts';
 import { count, flagOf } from '../terminal/text.ts';

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { splitFilename } from '../../core/catalog/formats.ts';
 import type { Params } from '../../core/catalog/types.ts';
-import type { Formats } from '../client/index.ts';
+import type { Formats } from '../../client/index.ts';
 import { UsageError } from '../failure.ts';
 import { findTarget } from '../format-name.ts';
 import type { Flags } from './flags.ts';

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { RemoldError } from '../client/index.ts';
+import { RemoldError } from '../../client/index.ts';
 import { Report } from './report.ts';
 
 t.test('a full queue is named once, and not as a rate limit', async (t) => {

@@ -2,7 +2,7 @@
 import { styleText } from 'node:util';
 import { createLogUpdate } from 'log-update';
 import { announceWaits } from '../access.ts';
-import type { Retry } from '../client/index.ts';
+import type { Retry } from '../../client/index.ts';
 import { byteSize, count, printable, printJson } from '../terminal/text.ts';
 import { printWarnings } from '../terminal/warnings.ts';
 import { drawBars, type Step } from './bars.ts';

@@ -2,7 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import { statSync } from 'node:fs';
 import pLimit from 'p-limit';
-import { type ProgressOptions, type Remold, RemoldError, type Snapshot } from '../client/index.ts';
+import { type ProgressOptions, type Remold, RemoldError, type Snapshot } from '../../client/index.ts';
 import { reasonOf } from '../failure.ts';
 import { Batcher } from './batcher.ts';
 import type { Ledger } from './ledger.ts';

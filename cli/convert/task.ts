@@ -1,4 +1,4 @@
-import type { ConversionRequest, Snapshot, Warning } from '../client/index.ts';
+import type { ConversionRequest, Snapshot, Warning } from '../../client/index.ts';
 import type { Reason } from '../failure.ts';
 
 export interface InputFile {

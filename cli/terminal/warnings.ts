@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import type { Warning } from '../client/index.ts';
+import type { Warning } from '../../client/index.ts';
 import { printable } from './text.ts';
 
 /** An older service sends no warnings at all. */

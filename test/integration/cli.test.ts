@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import sharp from 'sharp';
 import t from 'tap';
-import { Remold } from '../../cli/client/index.ts';
+import { Remold } from '../../client/index.ts';
 import { SEVEN_ZIP } from '../../converter-image/archive/seven-zip.ts';
 import { EICAR, graphql, newClient, png } from '../support/client.ts';
 import { filesIn, runRemold, writeFiles } from '../support/command.ts';

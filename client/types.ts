@@ -1,4 +1,4 @@
-import type { components } from '../../api/openapi.generated.ts';
+import type { components } from '../api/openapi.generated.ts';
 import type { RemoldError } from './errors.ts';
 
 type Schemas = components['schemas'];

@@ -1,6 +1,6 @@
 /** JSON calls to `/v1`, with their retries. */
 import type { IncomingMessage } from 'node:http';
-import type { components } from '../../api/openapi.generated.ts';
+import type { components } from '../api/openapi.generated.ts';
 import { RemoldError } from './errors.ts';
 import { retryAfterOf, send, textOf } from './http.ts';
 import { Retries, type RetryPolicy } from './retries.ts';

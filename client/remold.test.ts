@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import t from 'tap';
-import { drop, json, refuse, scriptedService } from '../../test/support/scripted-service.ts';
+import { drop, json, refuse, scriptedService } from '../test/support/scripted-service.ts';
 import { Remold } from './index.ts';
 
 const CREATE = 'POST /v1/conversions';
