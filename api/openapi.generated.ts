@@ -214,8 +214,8 @@ export interface components {
       | 'queue_full'
       | 'internal_error'
       | 'unavailable';
-    /** @enum {string} */
-    WorkerType: 'image' | 'audio' | 'video' | 'document' | 'archive';
+    /** @description image, audio, video, document or archive, or the name of a class that the operator added. */
+    WorkerType: string;
     Value: string | number | boolean;
     Values: {
       [key: string]: components['schemas']['Value'];

@@ -305,7 +305,9 @@ components:
         - internal_error
         - unavailable
 
-    WorkerType: { type: string, enum: [image, audio, video, document, archive] }
+    WorkerType:
+      type: string
+      description: image, audio, video, document or archive, or the name of a class that the operator added.
     Value:
       anyOf: [{ type: string }, { type: number }, { type: boolean }]
     Values:

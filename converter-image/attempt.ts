@@ -2,7 +2,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PAIRS } from '../core/catalog/index.ts';
+import type { FormatName } from '../core/catalog/formats.ts';
+import { SECRET_KEYS } from '../core/catalog/index.ts';
 import { planConversion, Refusal } from '../core/catalog/plan.ts';
 import {
   type Assignment,
@@ -21,9 +22,6 @@ import { Heartbeat } from './heartbeat.ts';
 import { persist, Setback } from './http.ts';
 import { fetchInput, storeOutput } from './transfer.ts';
 
-const SECRET_KEYS = new Set(
-  PAIRS.flatMap(({ options }) => options.filter(({ secret }) => secret).map(({ key }) => key)),
-);
 /** How long an engine gets to wind up after an abort. Work inside this process may not stop at all. */
 const WIND_UP_MS = 1000;
 const MAX_MESSAGE_LENGTH = 1000;
@@ -77,7 +75,7 @@ async function convert(
   const paths = { input: join(directory, `input.${pair.source}`), output: join(directory, `output.${pair.target}`) };
   await persist(() => fetchInput(input, paths.input, signal), patienceSeconds, signal);
 
-  const { source, target } = pair;
+  const [source, target] = [pair.source, pair.target] as [FormatName, FormatName];
   const { findings, reporter } = collectFindings();
   warnOfMisleadingName(reporter, input.name ?? '', source);
   const task = { ...context, ...reporter, ...paths, source, target, params, preserveMetadata, limits, threads };

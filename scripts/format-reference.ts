@@ -1,13 +1,14 @@
 /** docs/formats.md, from the catalog. */
-import { FORMATS } from '../core/catalog/formats.ts';
-import { isFreeAllowed, PAIRS } from '../core/catalog/index.ts';
+import { FULL_CATALOG, isFreeAllowed, optionsOf } from '../core/catalog/index.ts';
 import { describeAllowed } from '../core/catalog/option-values.ts';
-import { type Option, type Pair, type Preset, WORKER_TYPES } from '../core/catalog/types.ts';
+import { type Offer, type Option, type Preset, WORKER_TYPES } from '../core/catalog/types.ts';
 import { code, table } from './markdown.ts';
+
+const PAIRS = FULL_CATALOG.pairs.map((pair) => ({ ...pair, options: optionsOf(pair) }));
 
 export function formatReference(): string {
   const free = unique(PAIRS.filter(isFreeAllowed).map((pair) => pair.target));
-  const sources = unique(PAIRS.map((pair) => pair.source));
+  const sources = new Map(PAIRS.map((pair) => [pair.source, pair.sourceMime]));
   return [
     '# Formats',
     '<!-- Written by `make generate` from core/catalog. -->',
@@ -24,12 +25,12 @@ export function formatReference(): string {
     'These spellings key the format matrix. [File types](file-types.md) says which others finalize accepts.',
     table(
       ['Source', 'MIME type'],
-      sources.map((source) => [source, code(FORMATS[source].mime)]),
+      [...sources].map(([source, mime]) => [source, code(mime)]),
     ),
   ].join('\n\n');
 }
 
-function section(type: string, pairs: Pair[]): string[] {
+function section(type: string, pairs: Offer[]): string[] {
   const options = unique(pairs.flatMap((pair) => pair.options).map((option) => JSON.stringify(optionRow(option))));
   const presets = pairs.flatMap((pair) =>
     pair.presets.map((preset) => ({ target: pair.target, text: describePreset(preset) })),
@@ -52,8 +53,8 @@ function section(type: string, pairs: Pair[]): string[] {
 }
 
 /** Sources and targets that take the same presets and options share a row. */
-function pairRows(pairs: Pair[]): string[][] {
-  const offerOf = ({ presets, options }: Pair): string[] => [
+function pairRows(pairs: Offer[]): string[][] {
+  const offerOf = ({ presets, options }: Offer): string[] => [
     code(...presets.map(({ id }) => id)),
     code(...options.map(({ key }) => key)),
   ];

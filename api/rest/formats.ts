@@ -1,5 +1,4 @@
-import { FORMATS } from '../../core/catalog/formats.ts';
-import { isFreeAllowed, PAIRS } from '../../core/catalog/index.ts';
+import { BASE_CATALOG, isFreeAllowed, optionsOf } from '../../core/catalog/index.ts';
 import type { Option } from '../../core/catalog/types.ts';
 import type { Call, Reply, Schemas } from './operation.ts';
 
@@ -11,12 +10,14 @@ export function listFormats({ caller }: Call): Reply<Schemas['FormatMatrix']> {
 
 function buildMatrix(free: boolean): Schemas['FormatMatrix'] {
   const formats: Schemas['FormatMatrix']['formats'] = {};
-  for (const pair of PAIRS.filter((candidate) => !free || isFreeAllowed(candidate))) {
-    (formats[FORMATS[pair.source].mime] ??= {})[pair.target] = {
+  for (const pair of BASE_CATALOG.pairs.filter((candidate) => !free || isFreeAllowed(candidate))) {
+    (formats[pair.sourceMime] ??= {})[pair.target] = {
       worker: pair.worker,
       freeAllowed: isFreeAllowed(pair),
-      presets: pair.presets,
-      options: pair.options.filter((option) => !free || !option.proOnly).map(describe),
+      presets: pair.presets.map(({ id, label, params }) => ({ id, label, params })),
+      options: optionsOf(pair)
+        .filter((option) => !free || !option.proOnly)
+        .map(describe),
     };
   }
   return { formats };

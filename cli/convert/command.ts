@@ -1,6 +1,6 @@
 /** The flags of `remold convert`. Those of the conversion itself come from the catalog. */
 import { type Command, Option } from 'commander';
-import { PAIRS } from '../../core/catalog/index.ts';
+import { FULL_CATALOG, optionsOf } from '../../core/catalog/index.ts';
 import type { Option as CatalogOption, ParamValue } from '../../core/catalog/types.ts';
 import { UsageError } from '../failure.ts';
 import { examples } from '../terminal/examples.ts';
@@ -58,11 +58,11 @@ interface Entry {
 
 function catalogOptions(): Entry[] {
   const entries = new Map<string, Entry>();
-  for (const { worker, options } of PAIRS) {
-    for (const option of options) {
+  for (const pair of FULL_CATALOG.pairs) {
+    for (const option of optionsOf(pair)) {
       const entry = entries.get(option.key) ?? { option, variants: new Set(), workers: new Set() };
       entry.variants.add(option);
-      entry.workers.add(worker);
+      entry.workers.add(pair.worker);
       entries.set(option.key, entry);
     }
   }

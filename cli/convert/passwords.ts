@@ -1,13 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
-import { PAIRS } from '../../core/catalog/index.ts';
+import { SECRET_KEYS } from '../../core/catalog/index.ts';
 import { reasonOf, UsageError } from '../failure.ts';
 import { flagOf } from '../terminal/text.ts';
 import type { SecretSource } from './flags.ts';
-
-const SECRET_KEYS = new Set(
-  PAIRS.flatMap(({ options }) => options.filter(({ secret }) => secret).map(({ key }) => key)),
-);
 
 export function isSecret(key: string): boolean {
   return SECRET_KEYS.has(key);

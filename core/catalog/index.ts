@@ -1,33 +1,65 @@
 import { ARCHIVE_PAIRS } from './archive.ts';
 import { AUDIO_PAIRS } from './audio.ts';
+import { BROWSER_PAIRS } from './browser.ts';
 import { DOCUMENT_PAIRS } from './document.ts';
-import { FORMATS, type FormatName } from './formats.ts';
+import { FORMATS } from './formats.ts';
 import { IMAGE_PAIRS } from './image.ts';
-import type { Pair } from './types.ts';
+import { OCR_PAIRS, ocrPresets } from './ocr.ts';
+import { BUILT_IN_CLASSES, type Offer, type Option, type Pair, type Preset, WORKER_TYPES } from './types.ts';
 import { VIDEO_PAIRS } from './video.ts';
 
-export const PAIRS: readonly Pair[] = [
+/** What one installation converts. */
+export interface Catalog {
+  pairs: Offer[];
+}
+
+const BUILT_IN_PAIRS: Pair[] = [
   ...IMAGE_PAIRS,
   ...AUDIO_PAIRS,
   ...VIDEO_PAIRS,
   ...DOCUMENT_PAIRS,
   ...ARCHIVE_PAIRS,
-];
+  ...BROWSER_PAIRS,
+  ...OCR_PAIRS,
+].map((pair) => ({ ...pair, presets: [...pair.presets, ...ocrPresets(pair)] }));
 
-const FREE_TARGETS = new Set<FormatName>([
-  ...(['png', 'jpg', 'webp', 'mp3', 'wav', 'ogg', 'mp4', 'webm'] as const),
-  ...(['pdf', 'docx', 'odt', 'txt', 'html', 'md', 'zip', 'tar', 'tar.gz'] as const),
-]);
+const FREE_TARGETS = new Set('png jpg webp mp3 wav ogg mp4 webm pdf docx odt txt html md zip tar tar.gz'.split(' '));
 
-// Not Map.groupBy: the command's help loads the catalog under Node 20.
-const bySource = new Map(
-  Object.entries(FORMATS).map(([name, { mime }]) => [mime, PAIRS.filter((pair) => pair.source === name)]),
-);
-
-export function pairsFrom(sourceMime: string): Pair[] {
-  return bySource.get(sourceMime) ?? [];
+/** The five worker types are always on offer: work for one whose class is missing waits for it. */
+export function buildCatalog(classes: { name: string }[]): Catalog {
+  const present = new Set([...WORKER_TYPES, ...classes.map(({ name }) => name)]);
+  const pairs = new Map<string, Offer>();
+  for (const pair of BUILT_IN_PAIRS) {
+    const presets = pair.presets.filter((preset) => present.has(classOf(pair, preset)));
+    if (presets.length === 0 || !present.has(pair.className ?? pair.worker)) continue;
+    const key = `${pair.source} ${pair.target}`;
+    if (pairs.has(key) && !pair.className) continue;
+    pairs.set(key, { ...pair, presets, sourceMime: FORMATS[pair.source].mime, targetMime: FORMATS[pair.target].mime });
+  }
+  return { pairs: [...pairs.values()] };
 }
 
-export function isFreeAllowed(pair: Pair): boolean {
+/** What every installation converts, whatever its classes. */
+export const BASE_CATALOG = buildCatalog([]);
+
+/** What an installation converts that has every built-in class. */
+export const FULL_CATALOG = buildCatalog(BUILT_IN_CLASSES.map((name) => ({ name })));
+
+export const SECRET_KEYS = new Set(
+  FULL_CATALOG.pairs.flatMap(optionsOf).flatMap(({ key, secret }) => (secret ? [key] : [])),
+);
+
+/** The class whose Jobs do the work. */
+export function classOf(pair: Pick<Offer, 'className' | 'worker'>, preset: Preset): string {
+  return preset.className ?? pair.className ?? pair.worker;
+}
+
+/** Every option that the pair takes with one preset or another. */
+export function optionsOf({ options, presets }: Pick<Pair, 'options' | 'presets'>): Option[] {
+  const all = [...options, ...presets.flatMap((preset) => preset.options ?? [])];
+  return all.filter((option, index) => all.findIndex(({ key }) => key === option.key) === index);
+}
+
+export function isFreeAllowed(pair: Pick<Offer, 'target'>): boolean {
   return FREE_TARGETS.has(pair.target);
 }

@@ -2,21 +2,26 @@ import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
 import t from 'tap';
 import { FORMATS } from './formats.ts';
-import { PAIRS } from './index.ts';
+import { BASE_CATALOG, FULL_CATALOG, optionsOf } from './index.ts';
 import { planConversion, Refusal } from './plan.ts';
 
+const PAIRS = FULL_CATALOG.pairs;
 const wishFor = (pair, more) => ({ sourceMime: FORMATS[pair.source].mime, target: pair.target, ...more });
 
 t.test('each pair is listed once, and each of its presets and defaults is valid', async (t) => {
   t.equal(new Set(PAIRS.map(({ source, target }) => `${source} ${target}`)).size, PAIRS.length);
-  for (const pair of PAIRS) {
-    for (const { id } of pair.presets) assert.equal(planConversion(wishFor(pair, { preset: id })).preset.id, id);
-    for (const option of pair.options.filter((candidate) => candidate.default !== undefined)) {
-      const { params } = planConversion(wishFor(pair, { options: { [option.key]: String(option.default) } }));
-      assert.equal(params[option.key], option.default);
-    }
+  for (const catalog of [BASE_CATALOG, FULL_CATALOG]) {
+    for (const pair of catalog.pairs) for (const preset of pair.presets) checkDefaults(catalog, pair, preset);
   }
 });
+
+function checkDefaults(catalog, pair, preset) {
+  const plan = (options) => planConversion(wishFor(pair, { preset: preset.id, options }), catalog);
+  assert.equal(plan().preset, preset);
+  for (const option of optionsOf({ ...pair, presets: [preset] }).filter((each) => each.default !== undefined)) {
+    assert.equal(plan({ [option.key]: String(option.default) }).params[option.key], option.default);
+  }
+}
 
 t.test('an option overrides the preset, and a password leaves the echo', async (t) => {
   t.equal(planConversion({ sourceMime: 'image/png', target: 'webp', options: { quality: '70' } }).params.quality, 70);
@@ -55,7 +60,7 @@ t.test('any value of any option is refused by name, or gives a parameter within 
   const property = fc.property(pairs, fc.nat(), values, (pair, index, sent) => {
     const option = pair.options[index % pair.options.length];
     try {
-      const value = planConversion(wishFor(pair, { options: { [option.key]: sent } })).params[option.key];
+      const value = planConversion(wishFor(pair, { options: { [option.key]: sent } }), FULL_CATALOG).params[option.key];
       if ('min' in option) assert.ok(value >= option.min && value <= option.max);
       if (option.type === 'integer') assert.ok(Number.isInteger(value));
       if (option.type === 'enum') assert.ok(option.values.includes(value));

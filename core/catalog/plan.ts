@@ -1,6 +1,6 @@
-import { isFreeAllowed, PAIRS, pairsFrom } from './index.ts';
+import { BASE_CATALOG, type Catalog, classOf, isFreeAllowed, optionsOf } from './index.ts';
 import { describeAllowed, parseValue } from './option-values.ts';
-import type { Option, Pair, Params, ParamValue, Preset } from './types.ts';
+import type { Offer, Option, Params, ParamValue, Preset } from './types.ts';
 
 export type RefusalCode =
   | 'unsupported_pair'
@@ -35,8 +35,10 @@ export interface Wish {
 }
 
 export interface Plan {
-  pair: Pair;
+  pair: Offer;
   preset: Preset;
+  /** Where it runs. */
+  className: string;
   /** The options as they were sent, less the secrets. */
   options: Params;
   secrets: Record<string, string>;
@@ -44,18 +46,26 @@ export interface Plan {
   params: Params;
 }
 
-const DECLARED_KEYS = new Set(PAIRS.flatMap((pair) => pair.options.map((option) => option.key)));
-
-/** Checks a wish against the catalog. The API, the controller and the worker all go through here. */
-export function planConversion(wish: Wish): Plan {
-  const pair = findPair(wish);
+/** Checks a wish against a catalog. The API, the controller and the command all go through here. */
+export function planConversion(wish: Wish, catalog: Catalog = BASE_CATALOG): Plan {
+  const pair = findPair(wish, catalog);
   const preset = findPreset(pair, wish.preset);
   if (wish.free && wish.preserveMetadata) {
     throw new Refusal('forbidden', 'preserve_metadata', 'preserve_metadata needs the Pro or Max tier.');
   }
-  const plan: Plan = { pair, preset, options: {}, secrets: {}, params: { ...preset.params } };
+  const plan: Plan = {
+    pair,
+    preset,
+    className: classOf(pair, preset),
+    options: {},
+    secrets: {},
+    params: { ...preset.params },
+  };
   for (const [key, sent] of Object.entries(wish.options ?? {})) {
-    const option = findOption(pair, key, wish.free);
+    const option = findOption(plan, key, catalog);
+    if (wish.free && option.proOnly) {
+      throw new Refusal('pro_option', `options.${key}`, `The option ${quote(key)} needs the Pro or Max tier.`);
+    }
     plan.params[key] = readValue(option, sent);
     if (option.secret) plan.secrets[key] = String(sent);
     else plan.options[key] = sent;
@@ -65,8 +75,8 @@ export function planConversion(wish: Wish): Plan {
   return plan;
 }
 
-function findPair({ sourceMime, target, free }: Wish): Pair {
-  const pairs = pairsFrom(sourceMime);
+function findPair({ sourceMime, target, free }: Wish, catalog: Catalog): Offer {
+  const pairs = catalog.pairs.filter((pair) => pair.sourceMime === sourceMime);
   const pair = pairs.find((candidate) => candidate.target === target);
   if (!pair) {
     const allowed = pairs.length > 0 ? `Its targets are ${list(pairs, 'target')}.` : 'Nothing converts this type.';
@@ -79,30 +89,29 @@ function findPair({ sourceMime, target, free }: Wish): Pair {
   return pair;
 }
 
-function findPreset(pair: Pair, id: string | undefined): Preset {
+function findPreset(pair: Offer, id: string | undefined): Preset {
   const preset = pair.presets.find((candidate) => id === undefined || candidate.id === id);
   if (preset) return preset;
   const message = `preset.id ${quote(id ?? '')} is not a preset of ${pair.source} to ${pair.target}.`;
   throw new Refusal('unknown_preset', 'preset.id', `${message} Its presets are ${list(pair.presets, 'id')}.`);
 }
 
-function findOption(pair: Pair, key: string, free = false): Option {
-  const option = pair.options.find((candidate) => candidate.key === key);
-  if (!option) {
-    const [code, fault] = DECLARED_KEYS.has(key)
-      ? (['not_applicable', `does not apply${reasonAgainst(pair, key)}`] as const)
-      : (['unknown_option', 'is unknown'] as const);
-    const allowed = `${pair.source} to ${pair.target} takes ${list(pair.options, 'key') || 'no options'}`;
-    throw new Refusal(code, `options.${key.slice(0, 60)}`, `The option ${quote(key)} ${fault}: ${allowed}.`);
-  }
-  if (free && option.proOnly) {
-    throw new Refusal('pro_option', `options.${key}`, `The option ${quote(key)} needs the Pro or Max tier.`);
-  }
-  return option;
+function findOption({ pair, preset }: Plan, key: string, catalog: Catalog): Option {
+  const isAsked = (option: Option): boolean => option.key === key;
+  const taken = optionsOf({ options: pair.options, presets: [preset] });
+  const option = taken.find(isAsked);
+  if (option) return option;
+  const [code, fault] = catalog.pairs.flatMap(optionsOf).some(isAsked)
+    ? (['not_applicable', `does not apply${reasonAgainst(pair, key)}`] as const)
+    : (['unknown_option', 'is unknown'] as const);
+  const allowed = `${pair.source} to ${pair.target} takes ${list(taken, 'key') || 'no options'}`;
+  throw new Refusal(code, `options.${key.slice(0, 60)}`, `The option ${quote(key)} ${fault}: ${allowed}.`);
 }
 
-/** Every other image target takes a `quality`, so its refusal would look like a mistake. */
-function reasonAgainst({ target }: Pair, key: string): string {
+function reasonAgainst({ target, presets }: Offer, key: string): string {
+  const takers = presets.filter(({ options }) => options?.some((option) => option.key === key));
+  if (takers.length > 0) return ` without the preset ${takers.map(({ id }) => id).join(' or ')}`;
+  // Every other image target takes a `quality`, so its refusal would look like a mistake.
   return key === 'quality' && ['gif', 'tiff', 'ico'].includes(target) ? `, as ${target} has no such setting` : '';
 }
 

@@ -3,6 +3,10 @@ import type { FormatName } from './formats.ts';
 export const WORKER_TYPES = ['image', 'audio', 'video', 'document', 'archive'] as const;
 export type WorkerType = (typeof WORKER_TYPES)[number];
 
+/** `browser` and `ocr` serve conversions of the worker types, and an installation may do without them. */
+export const BUILT_IN_CLASSES = [...WORKER_TYPES, 'browser', 'ocr'] as const;
+export type BuiltInClass = (typeof BUILT_IN_CLASSES)[number];
+
 export type ParamValue = string | number | boolean;
 
 /** What an engine is told: a preset's parameters, overridden by the parsed options. */
@@ -12,6 +16,10 @@ export interface Preset {
   id: string;
   label: string;
   params: Params;
+  /** Where this preset runs, if not where its pair does. It is not offered without that class. */
+  className?: BuiltInClass;
+  /** Taken beside the pair's, with this preset alone. */
+  options?: Option[];
 }
 
 interface OptionBase {
@@ -42,10 +50,22 @@ export type Option = OptionBase &
 export interface Pair {
   source: FormatName;
   target: FormatName;
+  /** What clients see as `worker_type`. */
   worker: WorkerType;
+  /** Where the pair runs, if not in the class of its worker type. It is not offered without that class. */
+  className?: BuiltInClass;
   /** The first is what the command and the client choose when none is named. */
   presets: Preset[];
   options: Option[];
   /** Says what is wrong with a combination of values that are each valid, or nothing. */
   conflict?(params: Params): string | undefined;
+}
+
+/** A pair in a catalog. An operator's class brings formats and a worker type of its own, so the names are open. */
+export interface Offer extends Omit<Pair, 'source' | 'target' | 'worker'> {
+  source: string;
+  sourceMime: string;
+  target: string;
+  targetMime: string;
+  worker: string;
 }

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { collectFindings } from '../../converter-image/findings.ts';
 import { FORMATS } from '../../core/catalog/formats.ts';
+import { buildCatalog } from '../../core/catalog/index.ts';
 import { planConversion } from '../../core/catalog/plan.ts';
 import { DEFAULT_LIMITS } from '../../core/worker-protocol.ts';
 
@@ -23,8 +24,10 @@ export function sample(name) {
 /**
  * Starts an engine for the length of a test. `convert` takes a path or a Buffer, and gives the output's path.
  * `examine` takes the same, and gives `path`, `warnings` with their `codes`, and the facts as `input` and `output`.
+ * `classes` names the optional classes that are present, such as `browser`.
  */
-export async function useEngine(t, startEngine, { warm = false } = {}) {
+export async function useEngine(t, startEngine, { warm = false, classes = [] } = {}) {
+  const catalog = buildCatalog(classes.map((name) => ({ name })));
   const root = await mkdtemp(join(tmpdir(), 'remold-test-'));
   const home = await mkdtemp(join(root, 'home-'));
   const engine = await startEngine({ home, threads: 2, warm });
@@ -34,7 +37,7 @@ export async function useEngine(t, startEngine, { warm = false } = {}) {
   });
 
   async function examine(file, source, target, { preset, options, limits, ...overrides } = {}) {
-    const { params } = planConversion({ sourceMime: FORMATS[source].mime, target, preset, options });
+    const { params } = planConversion({ sourceMime: FORMATS[source].mime, target, preset, options }, catalog);
     const directory = await mkdtemp(join(root, 'task-'));
     const [input, output] = [join(directory, `input.${source}`), join(directory, `output.${target}`)];
     await (Buffer.isBuffer(file) ? writeFile(input, file) : copyFile(file, input));
