@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { Kube } from '../core/kube/client.ts';
 import { ObjectStore } from '../core/object-store.ts';
+import { Outbound } from '../core/outbound.ts';
 import { drain, listen, patiently, runProgram } from '../core/program.ts';
 import { openDatabase, prepareDatabase } from '../core/records/database.ts';
 import { ConversionFeed } from '../core/records/feed.ts';
@@ -28,6 +29,7 @@ await runProgram('api', async (log) => {
     feed: new ConversionFeed(),
     store: new ObjectStore(settings),
     keyring: new Keyring(settings.sealingKeys),
+    outbound: new Outbound(settings),
     scanner: new Scanner(settings.clamdHost, settings.clamdPort),
     scans: new ScanQueue({ slots: settings.scanSlots }),
     intake: new Intake(database, kube, settings, log),

@@ -1,6 +1,7 @@
 import type { Registry } from 'prom-client';
 import type { Kube } from '../core/kube/client.ts';
 import type { ObjectStore } from '../core/object-store.ts';
+import type { Outbound } from '../core/outbound.ts';
 import type { Logger } from '../core/program.ts';
 import type { Database } from '../core/records/database.ts';
 import type { ConversionFeed } from '../core/records/feed.ts';
@@ -19,6 +20,7 @@ export interface Services {
   store: ObjectStore;
   kube: Kube;
   keyring: Keyring;
+  outbound: Outbound;
   scanner: Scanner;
   scans: ScanQueue;
   intake: Intake;

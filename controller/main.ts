@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 import express from 'express';
 import { Kube } from '../core/kube/client.ts';
 import { ObjectStore } from '../core/object-store.ts';
+import { Outbound } from '../core/outbound.ts';
 import { drain, listen, patiently, runProgram } from '../core/program.ts';
 import { openDatabase, prepareDatabase } from '../core/records/database.ts';
 import { ConversionFeed } from '../core/records/feed.ts';
@@ -31,6 +32,7 @@ await runProgram('controller', async (log) => {
     store: new ObjectStore(settings),
     kube: new Kube(settings.namespace),
     keyring: new Keyring(settings.sealingKeys),
+    outbound: new Outbound(settings),
     metrics: new Metrics(),
   };
 

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Job, Kube, Pod } from '../core/kube/client.ts';
 import { conversionIdOf } from '../core/kube/conversion-resource.ts';
 import type { ObjectStore } from '../core/object-store.ts';
+import type { Outbound } from '../core/outbound.ts';
 import type { Logger } from '../core/program.ts';
 import type { Database } from '../core/records/database.ts';
 import type { ConversionFeed } from '../core/records/feed.ts';
@@ -26,6 +27,7 @@ export interface Services {
   store: ObjectStore;
   kube: Kube;
   keyring: Keyring;
+  outbound: Outbound;
   metrics: Metrics;
 }
 

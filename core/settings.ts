@@ -1,5 +1,6 @@
 /** Every setting of the API and the controller. `allowFreeTier` is read from `REMOLD_ALLOW_FREE_TIER`, and so on. */
 import { z } from 'zod';
+import { isRangeList } from './outbound-addresses.ts';
 import { DEFAULT_LIMITS } from './worker-protocol.ts';
 
 const HOUR = 3600;
@@ -43,6 +44,14 @@ const shared = {
     .default(500)
     .describe('Unfinished Conversions of one account and class in Kubernetes. More wait in MongoDB.'),
   maxResources: count.default(2000).describe('Unfinished Conversions in Kubernetes, over all accounts.'),
+  outboundAllow: text
+    .refine(isRangeList, 'expected CIDR ranges with commas, such as 10.1.0.0/16,fd00::/8')
+    .optional()
+    .describe('CIDR ranges, with commas, that calls may go out to although they are not public.'),
+  allowImports: flag.default(true).describe('Lets clients import an input from an address.'),
+  allowExports: flag.default(true).describe('Lets clients export an output to an address.'),
+  allowWebhooks: flag.default(true).describe('Lets clients get events by webhook.'),
+  allowFetchLinks: flag.default(true).describe('Lets a web page load its links, where the client asks for that.'),
 };
 
 export const ApiSettings = z.object({

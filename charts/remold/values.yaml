@@ -391,6 +391,16 @@ settings:
   maxResourcesPerAccount: 500
   # Unfinished Conversions in Kubernetes, over all accounts.
   maxResources: 2000
+  # CIDR ranges, with commas, that calls may go out to although they are not public.
+  outboundAllow: ''
+  # Lets clients import an input from an address.
+  allowImports: true
+  # Lets clients export an output to an address.
+  allowExports: true
+  # Lets clients get events by webhook.
+  allowWebhooks: true
+  # Lets a web page load its links, where the client asks for that.
+  allowFetchLinks: true
   # The public port: REST, its docs and the probes.
   port: 8080
   # The admin port: GraphQL, the console and metrics.

@@ -1,8 +1,10 @@
 import type { ClientSession } from 'mongodb';
 import type { Plan } from '../catalog/plan.ts';
+import type { Destination } from '../outbound.ts';
 import type { Keyring } from '../sealing.ts';
 import { type Database, WRITE_TIMEOUT_MS } from './database.ts';
 import { factsOf } from './files.ts';
+import { followUpsOf } from './follow-ups.ts';
 import { apply, type ConversionEvent } from './lifecycle.ts';
 import { type Account, type ConversionRecord, type ReadyFile, SCHEMA_VERSION } from './types.ts';
 
@@ -11,9 +13,12 @@ export interface Order extends Pick<ConversionRecord, 'requestId' | 'preserveMet
   account: Account;
   file: ReadyFile;
   plan: Plan;
+  export?: Destination;
+  shareJobs?: boolean;
 }
 
-export function newConversion({ id, account, file, plan, ...rest }: Order, keyring: Keyring): ConversionRecord {
+export function newConversion(order: Order, keyring: Keyring): ConversionRecord {
+  const { id, account, file, plan, export: exportTo, ...rest } = order;
   const hasPassword = Object.keys(plan.secrets).length > 0;
   return {
     _id: id,
@@ -29,6 +34,7 @@ export function newConversion({ id, account, file, plan, ...rest }: Order, keyri
     options: plan.options,
     hasPassword,
     sealed: hasPassword ? keyring.seal(plan.secrets, id) : undefined,
+    ...followUpsOf(id, exportTo, keyring),
     status: 'queued',
     active: true,
     progress: 0,

@@ -130,6 +130,16 @@ export interface Attempt {
   log?: string;
 }
 
+/** The sending of an output to the client's own address. */
+export interface Export {
+  status: 'pending' | 'done' | 'failed';
+  tries: number;
+  /** Why the last try failed. */
+  error?: string;
+  /** The address and its headers, until the export has ended. */
+  sealed?: Keyed;
+}
+
 export interface ConversionRecord extends Stored {
   /** Rises with every write, which is a compare-and-set on it. */
   rev: number;
@@ -175,6 +185,12 @@ export interface ConversionRecord extends Stored {
   /** The warnings and facts of a completed conversion. An older worker reports none. */
   findings?: Findings;
   error?: { code: ErrorCode; message: string };
+
+  /** Its bulk lets its items follow one another in a Job. */
+  shareJobs?: boolean;
+  export?: Export;
+  /** There until all is done that follows the terminal status. It is not due while the record is active. */
+  followUp?: { dueAt: Date };
 }
 
 export interface IdempotencyRow extends Stored {

@@ -45,6 +45,9 @@ const WIRING: Partial<Record<keyof Settings, (stack: Stack) => string | number |
   workerServiceAccount: () => 'remold-worker',
 };
 
+/** Webhooks, imports and exports may reach the user's own servers on this machine. */
+const DEFAULTS: Settings = { outboundAllow: `${LOOPBACK}/32` };
+
 export function isWired(setting: string): boolean {
   return setting in WIRING;
 }
@@ -58,7 +61,7 @@ export function settingsIn(env: NodeJS.ProcessEnv): Settings {
 /** A service's whole environment. It throws if the service would refuse these settings. */
 export function serviceEnv(stack: Stack, service: Service, settings: Settings): Record<string, string> {
   const wired = Object.fromEntries(Object.entries(WIRING).map(([name, valueFor]) => [name, valueFor(stack)]));
-  const all: Record<string, Settings[keyof Settings]> = { ...wired, ...settings };
+  const all: Record<string, Settings[keyof Settings]> = { ...DEFAULTS, ...wired, ...settings };
   const given = Object.keys(SCHEMAS[service].shape).filter((name) => all[name] !== undefined);
   const env = Object.fromEntries(given.map((name) => [variableOf(name), String(all[name])]));
   try {
