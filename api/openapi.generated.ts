@@ -213,7 +213,8 @@ export interface components {
       | 'daily_limit_reached'
       | 'queue_full'
       | 'internal_error'
-      | 'unavailable';
+      | 'unavailable'
+      | 'address_refused';
     /** @description image, audio, video, document or archive, or the name of a class that the operator added. */
     WorkerType: string;
     Value: string | number | boolean;
@@ -384,6 +385,15 @@ export interface components {
         sha256: string;
         facts: components['schemas']['Facts'];
       } | null;
+      reference: string | null;
+      bulk_id: string | null;
+      /** @description Null unless the conversion was created with `export`. */
+      export: {
+        /** @enum {string} */
+        status: 'pending' | 'done' | 'failed';
+        /** @description Why the last try failed. */
+        error: string | null;
+      } | null;
     };
     Warning: {
       /** @description One of content_omitted, appearance_changed, font_substituted, links_not_fetched, pages_without_text, encoding_guessed, type_differs and value_not_calculated. More may be added. */
@@ -406,6 +416,22 @@ export interface components {
       /** @description The entries of an archive. */
       entries?: number;
     } | null;
+    /** @description Null on the last page. It is safe in an address as it is. */
+    NextCursor: string | null;
+    /** @description Your own text. It comes back in snapshots and events, and can be searched for. */
+    Reference: string;
+    BulkSnapshot: {
+      id: string;
+      total: number;
+      /** @description Whether every item has a terminal status. */
+      finished: boolean;
+      /** @description How many items have each status. A status that none has is left out. */
+      counts: {
+        [key: string]: number;
+      };
+      /** @description In the order of the request. */
+      items: components['schemas']['Snapshot'][];
+    };
   };
   responses: {
     /** @description The request is wrong. The message names the field and what is allowed. */
@@ -494,6 +520,11 @@ export interface components {
     Id: string;
     /** @description For 24 hours, a repeat with the same key and body gives the first answer and creates nothing. */
     IdempotencyKey: string;
+    /** @description Answers when all has finished, or after this many seconds. */
+    Wait: number;
+    Limit: number;
+    /** @description The `next_cursor` of the page before. */
+    Cursor: string;
   };
   requestBodies: never;
   headers: never;

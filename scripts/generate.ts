@@ -3,6 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import openapiTypes, { astToString } from 'openapi-typescript';
 import { format, resolveConfig } from 'prettier';
+import { readContract } from '../api/contract.ts';
 import { chartFiles } from './chart/files.ts';
 import { formatReference } from './format-reference.ts';
 import { graphqlTypes } from './graphql-types.ts';
@@ -14,7 +15,10 @@ const HEADER = '// Written by `make generate`. Do not edit.\n';
 /** What each file must hold, by its path in the project. */
 export async function generatedFiles(): Promise<Map<string, string>> {
   const files = new Map([
-    ['api/openapi.generated.ts', astToString(await openapiTypes(new URL('../api/openapi.yaml', import.meta.url)))],
+    [
+      'api/openapi.generated.ts',
+      astToString(await openapiTypes(JSON.stringify(readContract('v2')), { defaultNonNullable: false })),
+    ],
     ['docs/formats.md', formatReference()],
     ['docs/settings.md', settingsReference()],
     ...(await graphqlTypes(ROOT)),

@@ -1,39 +1,47 @@
 /** The public port. */
 import { randomUUID } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import express, { type Express, type NextFunction, type Request, type RequestHandler, type Response } from 'express';
-import type { Document } from 'openapi-backend';
-import { parse } from 'yaml';
+import type { Operation } from 'openapi-backend';
+import { type Version, VERSIONS } from '../contract.ts';
 import type { Services } from '../services.ts';
 import { createAuthenticator } from './auth.ts';
 import { type Arrival, createBackend } from './backend.ts';
 import { readBody } from './body.ts';
 import { docsRouter } from './docs.ts';
 import { ApiError, quote, toApiError, unavailable } from './errors.ts';
+import { createHandlers } from './handlers.ts';
 import { createMetrics, type RestMetrics } from './metrics.ts';
-import type { Reply } from './operation.ts';
+import type { Handlers, Reply } from './operation.ts';
 import { Rates } from './rates.ts';
 
 /** `started` resolves once the database is known to be usable. Until then only the probes and the docs answer. */
 export async function createPublicApp(services: Services, started: Promise<void>): Promise<Express> {
-  const definition = parse(await readFile(new URL('../openapi.yaml', import.meta.url), 'utf8')) as Document;
   const metrics = createMetrics(services);
+  const rates = new Rates(services);
+  const shared = {
+    metrics,
+    rates,
+    authenticate: createAuthenticator(services),
+    handlers: createHandlers(services, rates),
+  };
   let hasStarted = false;
   void started.then(() => (hasStarted = true));
 
   const app = express().disable('x-powered-by').disable('etag');
   app.use(identify);
-  app.use('/v1', (_request, _response, next) => next(hasStarted ? undefined : unavailable('The database')));
-  app.use('/v1', await createRestHandler(services, structuredClone(definition), metrics));
+  app.use(docsRouter());
+  for (const version of VERSIONS) {
+    app.use(`/${version}`, (_request, _response, next) => next(hasStarted ? undefined : unavailable('The database')));
+    app.use(`/${version}`, await createRestHandler(services, version, shared));
+  }
   app.get('/healthz', (_request, response) => void response.json({ status: 'ok' }));
   // An outage behind the API leaves it ready: a 503 with Retry-After serves a client better than no endpoint.
   app.get('/readyz', (_request, response) => {
     if (!hasStarted || services.draining.aborted) throw unavailable('This replica');
     response.json({ status: 'ok' });
   });
-  app.use(docsRouter(definition));
   app.use((request) => {
-    throw new ApiError('not_found', `There is no route ${quote(request.path)}. The API is under /v1.`);
+    throw new ApiError('not_found', `There is no route ${quote(request.path)}. The API is under /v1 and /v2.`);
   });
   app.use((error: unknown, _request: Request, response: Response, _next: NextFunction) => {
     const { status, code, message, details, headers } = toApiError(error instanceof URIError ? BAD_ADDRESS : error);
@@ -48,29 +56,33 @@ export async function createPublicApp(services: Services, started: Promise<void>
 
 /** As proxies log a call whose client did not wait for the answer. */
 const CLIENT_LEFT = 499;
-const POLL_PATH = /^\/v1\/conversions\/(?!bulk$)[^/]+\/?$/;
 const BAD_ADDRESS = new ApiError('invalid_request', 'The path is not validly percent-encoded.');
+
+/** What the versions have in common. */
+interface Shared {
+  metrics: RestMetrics;
+  rates: Rates;
+  authenticate: ReturnType<typeof createAuthenticator>;
+  handlers: Handlers;
+}
 
 async function createRestHandler(
   services: Services,
-  definition: Document,
-  metrics: RestMetrics,
+  version: Version,
+  { metrics, rates, authenticate, handlers }: Shared,
 ): Promise<RequestHandler> {
-  const rates = new Rates(services);
-  const authenticate = createAuthenticator(services);
-  const backend = await createBackend(services, rates, definition);
+  const backend = await createBackend(version, handlers);
 
   return async (request, response) => {
     const requestId = requestIdOf(response);
     const labels = { operation: 'none' };
     const stopTimer = metrics.requests.startTimer();
     const onClose = (callback: () => void): void => void response.once('close', callback);
-    const [path = '', search] = request.originalUrl.split('?', 2);
-    // Any other parameter, such as a cache buster, is ignored.
-    const wait = search && POLL_PATH.test(path) ? new URLSearchParams(search).get('wait') : null;
+    const { method } = request;
+    const [path = '', search] = request.originalUrl.split(/\?(.*)/s);
+    const query = search ? declaredIn(backend.matchOperation({ method, path, headers: {} }), search) : {};
     onClose(() => {
-      const operation = wait && labels.operation === 'getConversion' ? 'waitForConversion' : labels.operation;
-      const { method } = request;
+      const operation = query.wait ? labels.operation.replace(/^get/, 'waitFor') : labels.operation;
       const status = response.headersSent ? response.statusCode : CLIENT_LEFT;
       const ms = Math.round(stopTimer({ operation, status }) * 1000);
       services.log[method === 'GET' ? 'debug' : 'info']({ requestId, method, path, status, ms }, 'call');
@@ -78,13 +90,19 @@ async function createRestHandler(
 
     const caller = await authenticate(request.headers);
     await rates.chargeRequest(caller);
-    const body = request.method === 'POST' ? await readBody(request, response) : undefined;
+    const body = ['POST', 'PATCH'].includes(method) ? await readBody(request, response) : undefined;
     const headers = { 'content-type': 'application/json', ...pick(request, 'idempotency-key') };
-    const query: Record<string, string> = wait === null ? {} : { wait };
-    const routed = { method: request.method, path, headers, body, query };
-    const arrival: Arrival = { caller, requestId, onClose, labels };
+    const routed = { method, path, headers, body, query: { ...query } };
+    const arrival: Arrival = { version, caller, requestId, query, onClose, labels };
     send(response, (await backend.handleRequest(routed, arrival)) as Reply<unknown>);
   };
+}
+
+/** Any other parameter, such as a cache buster, is ignored. */
+function declaredIn(operation: Operation | undefined, search: string): Record<string, string> {
+  const sent = new URLSearchParams(search);
+  const names = (operation?.parameters ?? []).flatMap((one) => ('in' in one && one.in === 'query' ? [one.name] : []));
+  return Object.fromEntries(names.filter((name) => sent.has(name)).map((name) => [name, sent.get(name) ?? '']));
 }
 
 function pick(request: Request, header: string): Record<string, string> {

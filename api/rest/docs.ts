@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import express, { Router } from 'express';
+import { contractPath, readContract, VERSIONS } from '../contract.ts';
 
 const ASSETS = dirname(createRequire(import.meta.url).resolve('swagger-ui-dist/package.json'));
 const POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
@@ -13,18 +14,33 @@ const PAGE = `<!doctype html>
 <link rel="stylesheet" href="/docs/swagger-ui.css">
 <div id="docs"></div>
 <script src="/docs/swagger-ui-bundle.js"></script>
+<script src="/docs/swagger-ui-standalone-preset.js"></script>
 <script src="/docs/start.js"></script>
 </html>`;
 
-const START = `SwaggerUIBundle({ url: '/openapi.json', dom_id: '#docs', validatorUrl: null });`;
+const NEWEST_FIRST = VERSIONS.toReversed().map((name) => ({ name, url: contractPath(name) }));
+const START = `SwaggerUIBundle({
+  urls: ${JSON.stringify(NEWEST_FIRST)},
+  dom_id: '#docs',
+  validatorUrl: null,
+  presets: [SwaggerUIBundle.presets.apis, SwaggerUIStandalonePreset],
+  layout: 'StandaloneLayout',
+});`;
 
-/** The contract, for programs and for people. Nothing comes from a CDN. */
-export function docsRouter(definition: object): Router {
+/** The contracts, for programs and for people. Nothing comes from a CDN. */
+export function docsRouter(): Router {
   const assets = express.static(ASSETS, { maxAge: '1h' });
-  return Router()
-    .get('/openapi.json', (_request, response) => void response.json(definition))
+  const router = Router();
+  for (const version of VERSIONS) {
+    const contract = readContract(version);
+    router.get(contractPath(version), (_request, response) => void response.json(contract));
+  }
+  return router
     .get('/', (_request, response) => response.redirect('/docs'))
     .get('/docs', (_request, response) => void response.set('Content-Security-Policy', POLICY).type('html').send(PAGE))
     .get('/docs/start.js', (_request, response) => void response.type('js').send(START))
-    .use('/docs', Router().get(['/swagger-ui.css', '/swagger-ui-bundle.js'], assets));
+    .use(
+      '/docs',
+      Router().get(['/swagger-ui.css', '/swagger-ui-bundle.js', '/swagger-ui-standalone-preset.js'], assets),
+    );
 }

@@ -17,6 +17,7 @@ const STATUS_OF: Record<Code, number> = {
   upload_missing: 400,
   not_ready: 400,
   not_cancellable: 400,
+  address_refused: 400,
   unauthorized: 401,
   forbidden: 403,
   pro_option: 403,

@@ -1,10 +1,11 @@
 /** Turns a schema's complaint into a message that names the field, what came and what is allowed. */
 import type { Context } from 'openapi-backend';
+import { contractPath, type Version } from '../contract.ts';
 import { ApiError, quote } from './errors.ts';
 
 type Complaint = NonNullable<Context['validation']['errors']>[number];
 
-export function invalidRequest({ validation, request }: Context): ApiError {
+export function invalidRequest({ validation, request }: Context, version: Version): ApiError {
   const complaint = validation.errors?.[0];
   if (!complaint) return new ApiError('invalid_request', 'The request does not fit the schema.');
   const [place = '', ...path] = complaint.instancePath.split('/').slice(1).map(unescapePointer);
@@ -14,14 +15,17 @@ export function invalidRequest({ validation, request }: Context): ApiError {
   const extra = missingProperty ?? additionalProperty;
   const field = nameOf(extra && extra !== 'requestBody' ? [...path, extra] : path);
   const index = path[0] === 'items' && path[1] ? { index: Number(path[1]) } : {};
-  const message = `${field || 'The body'} ${faultOf(complaint, value, path.at(-2) === 'options')}.`;
+  const fault =
+    additionalProperty === undefined
+      ? faultOf(complaint, value, path.at(-2) === 'options')
+      : `is not a field of this request; ${contractPath(version)} lists the fields`;
+  const message = `${field || 'The body'} ${fault}.`;
   return new ApiError('invalid_request', message, { details: { field: field || undefined, ...index } });
 }
 
 function faultOf({ keyword, message, params, instancePath }: Complaint, value: unknown, isOption: boolean): string {
   if (isOption) return `must be a string, a number or a boolean, not ${kindOf(value)}`;
   if (keyword === 'required') return instancePath ? 'is required' : 'must be a JSON object';
-  if (keyword === 'additionalProperties') return 'is not a field of this request; /openapi.json lists the fields';
   if (keyword === 'pattern') return `must be a MIME type such as "image/png", not ${quote(String(value))}`;
   // Text in the place of an object may be a whole request, with its password.
   const expectsStructure = keyword === 'type' && ['object', 'array'].includes(String(params.type));

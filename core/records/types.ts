@@ -19,7 +19,7 @@ export interface Account extends Stored {
   createdAt: Date;
 }
 
-export const SCOPES = ['files:write', 'files:delete', 'convert:write'] as const;
+export const SCOPES = ['files:write', 'files:delete', 'convert:write', 'history:read', 'webhooks:write'] as const;
 export type Scope = (typeof SCOPES)[number];
 
 export interface ApiKey extends Stored {
@@ -149,6 +149,8 @@ export interface ConversionRecord extends Stored {
   requestId: string;
   bulkId?: string;
   retryOf?: string;
+  /** The caller's own text. */
+  reference?: string;
 
   workerType: WorkerType;
   input: FileFacts;

@@ -1,13 +1,13 @@
-/** Calls a stack as its clients do. Every REST answer is checked against openapi.yaml on the way. */
+/** Calls a stack as its clients do. Every REST answer is checked against its version's contract on the way. */
 import assert from 'node:assert/strict';
 import { randomBytes, randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OpenAPIBackend } from 'openapi-backend';
 import sharp from 'sharp';
-import { parse } from 'yaml';
+import { readContract, VERSIONS } from '../../api/contract.ts';
 
 export const ALL_SCOPES = ['files:write', 'files:delete', 'convert:write'];
+export const V2_SCOPES = [...ALL_SCOPES, 'history:read', 'webhooks:write'];
 const ROOMY = { requestsPerMinute: 1_000_000, conversionsPerMinute: 1_000_000 };
 
 /** The standard harmless antivirus test string, in halves so that no scanner takes this file for it. */
@@ -15,8 +15,11 @@ export const EICAR = Buffer.from(
   ['X5O!P%@AP[4\\PZX54(P^)7CC)7}$EICAR-STANDARD', '-ANTIVIRUS-TEST-FILE!$H+H*'].join(''),
 );
 
-const definition = parse(readFileSync(new URL('../../api/openapi.yaml', import.meta.url), 'utf8'));
-const contract = await new OpenAPIBackend({ definition, quick: true, ajvOpts: { validateFormats: false } }).init();
+const contracts = {};
+for (const version of VERSIONS) {
+  const options = { definition: readContract(version), quick: true, ajvOpts: { validateFormats: false } };
+  contracts[version] = await new OpenAPIBackend(options).init();
+}
 
 /** A PNG of noise, so that no two are alike. */
 export function png(width = 64, height = 48) {
@@ -46,12 +49,21 @@ export function setTier(stack, id, tier) {
 }
 
 /** A client with a new key, of a new account unless `accountId` names one. `rates: {}` gives the default rates. */
-export async function newClient(stack, { tier = 'MAX', scopes = ALL_SCOPES, rates = ROOMY, accountId } = {}) {
+export async function newClient(
+  stack,
+  { tier = 'MAX', scopes = ALL_SCOPES, rates = ROOMY, accountId, version = 'v1' } = {},
+) {
   const makeAccount = 'mutation($input: CreateAccountInput!) { createAccount(input: $input) { id } }';
   accountId ??= (await graphql(stack, makeAccount, { input: { name: `test-${randomUUID()}`, tier } })).createAccount.id;
   const makeKey = 'mutation($input: CreateApiKeyInput!) { createApiKey(input: $input) { secret apiKey { id } } }';
   const { createApiKey } = await graphql(stack, makeKey, { input: { accountId, name: 'test', scopes, ...rates } });
-  return { accountId, keyId: createApiKey.apiKey.id, ...clientFor(stack.url, createApiKey.secret) };
+  const url = stack.url.replace(/v1$/, version);
+  return { accountId, keyId: createApiKey.apiKey.id, url, ...clientFor(url, createApiKey.secret) };
+}
+
+/** The same on /v2, with its scopes too. */
+export function newV2Client(stack, options) {
+  return newClient(stack, { scopes: V2_SCOPES, version: 'v2', ...options });
 }
 
 /** One call, whatever its answer. A string body is sent as it is. */
@@ -69,20 +81,20 @@ export async function call(url, method, path, body, headers = {}) {
     text,
     body: text ? JSON.parse(text) : undefined,
   };
-  checkAgainstContract(method, path.split('?')[0], answer);
+  checkAgainstContract(contracts[url.slice(-2)] ?? contracts.v1, method, path.split('?')[0], answer);
   return { ...answer, code: answer.body?.error?.code };
 }
 
-function checkAgainstContract(method, path, { status, headers, body, text }) {
+function checkAgainstContract(contract, method, path, { status, headers, body, text }) {
   assert.ok(headers.get('x-request-id'), 'there is no X-Request-Id');
   const operation = contract.matchOperation({ method, path, headers: {} });
   if (!operation) return;
   const promised = operation.responses[status];
-  assert.ok(promised, `openapi.yaml has no ${status} for ${operation.operationId}: ${text}`);
+  assert.ok(promised, `The contract has no ${status} for ${operation.operationId}: ${text}`);
   for (const name of Object.keys(promised.headers ?? {})) assert.ok(headers.has(name), `a ${status} lacks ${name}`);
   if (!promised.content) return assert.equal(text, '');
   const { errors } = contract.validateResponse(body, operation, status);
-  assert.ok(!errors, `${operation.operationId} ${status} does not fit openapi.yaml: ${JSON.stringify(errors)}`);
+  assert.ok(!errors, `${operation.operationId} ${status} does not fit the contract: ${JSON.stringify(errors)}`);
 }
 
 /** `send` is one call. The steps beside it expect success, and repeat a call that is answered 503 or not at all. */

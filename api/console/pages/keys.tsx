@@ -9,7 +9,7 @@ import { Card, Empty } from '../parts/page.tsx';
 import { type Column, Table } from '../parts/table.tsx';
 import { Badge, Time } from '../parts/values.tsx';
 
-const SCOPES = ['files:write', 'files:delete', 'convert:write'];
+const SCOPES = ['files:write', 'files:delete', 'convert:write', 'history:read', 'webhooks:write'];
 
 const rate = (perMinute: number | null): string => (perMinute ? count(perMinute) : 'default');
 

@@ -1,0 +1,28 @@
+import type { Services } from '../services.ts';
+import { cancelConversion, getConversion, getOutput } from './conversions.ts';
+import { createBulk, createConversion } from './create.ts';
+import { deleteFile, presignUpload } from './files.ts';
+import { finalizeFile } from './finalize.ts';
+import { listFormats } from './formats.ts';
+import { Idempotency } from './idempotency.ts';
+import type { Handlers } from './operation.ts';
+import type { Rates } from './rates.ts';
+import { ConversionReader } from './reader.ts';
+import { Turns } from './turns.ts';
+
+/** One set serves both versions. Each version's contract says which of them it has. */
+export function createHandlers(services: Services, rates: Rates): Handlers {
+  const rest = { ...services, rates, idempotency: new Idempotency(services), reader: new ConversionReader(services) };
+  const finalizing = new Turns();
+  return {
+    listFormats,
+    presignUpload: (call) => presignUpload(rest, call),
+    finalizeFile: (call) => finalizing.take(`${call.caller.account._id}:${call.id}`, () => finalizeFile(rest, call)),
+    deleteFile: (call) => deleteFile(rest, call),
+    createConversion: (call) => createConversion(rest, call),
+    createBulk: (call) => createBulk(rest, call),
+    getConversion: (call) => getConversion(rest, call),
+    getOutput: (call) => getOutput(rest, call),
+    cancelConversion: (call) => cancelConversion(rest, call),
+  };
+}
