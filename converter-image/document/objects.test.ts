@@ -69,7 +69,9 @@ t.test('rules, lines and shapes with text are not, and the text beside them stay
 t.test("an equation's bars, open brackets and lone signs are drawn as they stand", async (t) => {
   const equations = ['=5', 'y=', '|x|', '[0,1)'];
   const body = equations.map((text) => paragraph(`<m:oMath><m:r><m:t>${text}</m:t></m:r></m:oMath>`));
-  const drawn = async (...request) => textOf(await convert(...request, 'pdf')).replaceAll(' ', '');
+  const drawn = async (...request) => textOf(await convert(...request, 'pdf')).replaceAll(/[ \u200b]/g, '');
   t.equal(await drawn(await docxOf(body.join('')), 'docx'), equations.join(''));
+  const stack = '<m:oMath><m:eqArr><m:e><m:r><m:t>a&amp;=1</m:t></m:r></m:e></m:eqArr></m:oMath>';
+  t.equal(await drawn(await docxOf(paragraph(stack)), 'docx'), 'a=1');
   t.equal(await drawn(Buffer.from('$P(A|B)$\n\n$\\left[x\\right]$'), 'md'), 'P(A|B)[x]');
 });

@@ -43,7 +43,8 @@ def check_drawings(shapes, findings):
 
 def is_wordless_figure(shape):
     is_visible = shape.Visible and (shape.FillStyle.value != "NONE" or shape.LineStyle.value != "NONE")
-    return is_visible and min(shape.Size.Width, shape.Size.Height) > THICKEST_RULE and not shape.String.strip()
+    has_content = getattr(shape, "TextBox", False) or shape.String.strip()
+    return is_visible and min(shape.Size.Width, shape.Size.Height) > THICKEST_RULE and not has_content
 
 
 def is_link(picture):

@@ -6,9 +6,9 @@ from com.sun.star.text.TextContentAnchorType import AS_CHARACTER
 
 import hidden
 import numbering
+from hidden import FIELD
 from office import each, if_possible, properties
 
-FIELD = "com.sun.star.text.textfield."
 FORMULA_CLASS = "078B7ABA-54FC-457F-8551-6147E776A997"
 WEB_IMAGES = {"image/png", "image/jpeg", "image/gif", "image/svg+xml"}
 

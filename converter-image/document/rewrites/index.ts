@@ -13,12 +13,12 @@ import {
   keepOdfResults,
   keepRtfResults,
   keepSlideResults,
-  quoteEquationSigns,
+  markEquationSigns,
 } from './word/index.ts';
 import { WORKBOOK_REWRITES } from './workbooks/index.ts';
 
 const REWRITES: Partial<Record<FormatName, Rewrite[]>> = {
-  docx: [respellParts, keepDocxResults, quoteEquationSigns],
+  docx: [respellParts, keepDocxResults, markEquationSigns],
   odt: [keepOdfResults],
   xlsx: [respellParts, ...WORKBOOK_REWRITES],
   pptx: [respellParts, keepSlideResults],

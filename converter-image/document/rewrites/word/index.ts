@@ -1,6 +1,6 @@
 export { keepDocResults } from './doc-fields.ts';
 export { keepDocxResults } from './docx-fields.ts';
-export { quoteEquationSigns } from './equations.ts';
+export { markEquationSigns } from './equations.ts';
 export { keepOdfResults } from './odf-fields.ts';
 export { keepRtfResults } from './rtf-fields.ts';
 export { keepSlideResults } from './slide-fields.ts';
