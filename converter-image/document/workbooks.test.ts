@@ -251,7 +251,8 @@ t.test('a pivot table shows the cells that were stored for it', async (t) => {
 const PIVOTED = `${sheetXml('One', [['Fruit'], ['pear'], [''], ['Fruit'], ['pear'], ['Total Result']])}
 <table:data-pilot-tables><table:data-pilot-table table:name="Pivot" table:target-range-address="One.A4:One.B6" table:show-filter-button="false">
 <table:source-cell-range table:cell-range-address="One.A1:One.A2"/>
-<table:data-pilot-field table:source-field-name="Fruit" table:orientation="row"/></table:data-pilot-table></table:data-pilot-tables>`;
+<table:data-pilot-field table:source-field-name="Fruit" table:orientation="row"/>
+<table:data-pilot-field table:source-field-name="Fruit" table:orientation="data" table:function="count"/></table:data-pilot-table></table:data-pilot-tables>`;
 
 t.test('a pivot table of an xls keeps its stored labels', async (t) => {
   const stored = (await save('xls', PIVOTED)).toString('latin1');
@@ -271,7 +272,11 @@ t.test('an encrypted workbook is warned of only where it comes out differently',
   t.same(await codesOf('xlsx', plain, 'pdf'), []);
   t.same(await codesOf('xlsx', table, 'pdf'), ['appearance_changed']);
   t.same(await codesOf('xlsx', table, 'csv'), []);
-  for (const source of ['xlsx', 'xls']) t.same(await codesOf(source, PIVOTED, 'csv'), ['appearance_changed'], source);
+  t.same(await codesOf('xlsx', PIVOTED, 'csv'), ['appearance_changed']);
+  const locked = await save('xls', PIVOTED, { password: 'secret' });
+  const { path, codes } = await examine(locked, 'xls', 'csv', { options: { input_password: 'secret' } });
+  const open = await convert(await save('xls', PIVOTED), 'xls', 'csv');
+  t.same([await readFile(path), codes], [await readFile(open), []], 'a locked xls keeps its stored cells');
   t.same(await codesOf('ods', PIVOTED, 'csv'), []);
 });
 
