@@ -7,7 +7,7 @@ engines = $(tools) node scripts/test-packages.ts && prefix=$$(cli/toolchain.sh e
 # TypeScript 7 checks the types. Version 5 is installed beside it for the code generators, which need its API.
 tsc = node node_modules/typescript-native/bin/tsc
 
-.PHONY: help up down lint format test generate bench soak upgrade images test-images e2e
+.PHONY: help up down lint format test generate bench figures soak upgrade images test-images e2e
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -42,6 +42,9 @@ generate: node_modules/.package-lock.json ## Rewrite every file that is generate
 
 bench: node_modules/.package-lock.json ## Time Remold beside the bare engines; BENCH=--help lists its parts
 	@$(engines) exec node test/bench/main.ts $(BENCH)
+
+figures: node_modules/.package-lock.json ## Measure conversions of the PDFs in a folder; FIGURES=--help says how
+	@$(engines) exec node test/figures/main.ts $(FIGURES)
 
 images: ## Build the six images; takes REGISTRY, TAG, BASE and PUSH=true
 	@scripts/images/build.sh

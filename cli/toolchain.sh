@@ -1,6 +1,7 @@
 #!/bin/sh
 # Installs Node 24, the servers and the Kubernetes tools from conda-forge, once, and prints their prefix.
 # `toolchain.sh engines` does the same for the engines, whose programs are then in the prefix's folder `engines`.
+# `toolchain.sh verapdf` brings the validator with which the tests and `make figures` judge PDF/A.
 # It is a shell script because it runs before there is a Node that can run the rest.
 set -eu
 
@@ -9,6 +10,9 @@ if [ "$kind" = engines ]; then
   # Near the versions of the images. FFmpeg is not here: conda-forge's build lacks zscale, which HDR video needs.
   packages='pandoc=3.1.12.2 poppler=25.02.0 qpdf=12.2.0'
   contents='Pandoc, Poppler and qpdf (about 400 MB, once)'
+elif [ "$kind" = verapdf ]; then
+  packages='verapdf=1.31.79 openjdk=21'
+  contents='veraPDF and its Java (about 700 MB, once)'
 else
   packages='nodejs=24.16.0 kubernetes-server=1.34.3 kubernetes-client=1.34.3 kubernetes-helm=4.2.0 etcd=3.4.16
   mongodb=8.0.23 valkey-server=9.0.3 seaweedfs=4.09 actionlint=1.7.12'
