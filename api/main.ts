@@ -4,6 +4,7 @@ import { Kube } from '../core/kube/client.ts';
 import { ObjectStore } from '../core/object-store.ts';
 import { Outbound } from '../core/outbound.ts';
 import { drain, listen, patiently, runProgram } from '../core/program.ts';
+import { PublishedCatalog } from '../core/records/catalog.ts';
 import { openDatabase, prepareDatabase } from '../core/records/database.ts';
 import { ConversionFeed } from '../core/records/feed.ts';
 import { Keyring } from '../core/sealing.ts';
@@ -26,6 +27,7 @@ await runProgram('api', async (log) => {
     log,
     database,
     kube,
+    catalog: new PublishedCatalog(),
     feed: new ConversionFeed(),
     store: new ObjectStore(settings),
     keyring: new Keyring(settings.sealingKeys),
@@ -43,6 +45,8 @@ await runProgram('api', async (log) => {
   const publicServer = await listen(await createPublicApp(services, started.promise), settings.host, settings.port);
   const bucket = settings.s3CreateBucket ? patiently(log, () => services.store.createBucket()) : undefined;
   await patiently(log, () => prepareDatabase(database));
+  await patiently(log, () => services.catalog.refresh(database));
+  void services.catalog.follow(database, draining.signal);
   void services.feed.follow(database, log, draining.signal);
   const adminServer = await listen(createAdminApp(services), settings.host, settings.adminPort);
   // Polls and creates work without the store, so it is not waited for long.

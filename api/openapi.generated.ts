@@ -241,6 +241,20 @@ export interface components {
       freeAllowed: boolean;
       presets: components['schemas']['Preset'][];
       options: components['schemas']['Option'][];
+      /** @description In a pair that the operator added, its source and target if they are no built-in formats. */
+      addedFormats?: components['schemas']['AddedFormat'][];
+    };
+    AddedFormat: {
+      name: string;
+      mime: string;
+      extensions: string[];
+      /** @description It is text, known by its declared type or its extension. */
+      text?: boolean;
+      /** @description It is binary, and known by these bytes, in hexadecimal, at this offset. */
+      magic?: {
+        bytes: string;
+        offset: number;
+      };
     };
     Preset: {
       id: string;
@@ -260,6 +274,8 @@ export interface components {
       proOnly?: boolean;
       /** @description It is never echoed or logged. */
       secret?: boolean;
+      /** @description The presets that take it, if not all do. */
+      presets?: string[];
       group: string;
       help: string;
     };

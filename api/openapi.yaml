@@ -339,6 +339,25 @@ components:
         freeAllowed: { type: boolean }
         presets: { type: array, items: { $ref: '#/components/schemas/Preset' } }
         options: { type: array, items: { $ref: '#/components/schemas/Option' } }
+        addedFormats:
+          type: array
+          description: In a pair that the operator added, its source and target if they are no built-in formats.
+          items: { $ref: '#/components/schemas/AddedFormat' }
+    AddedFormat:
+      type: object
+      required: [name, mime, extensions]
+      properties:
+        name: { type: string }
+        mime: { type: string }
+        extensions: { type: array, items: { type: string } }
+        text: { type: boolean, description: 'It is text, known by its declared type or its extension.' }
+        magic:
+          type: object
+          description: It is binary, and known by these bytes, in hexadecimal, at this offset.
+          required: [bytes, offset]
+          properties:
+            bytes: { type: string }
+            offset: { type: integer }
     Preset:
       type: object
       required: [id, label, params]
@@ -360,6 +379,7 @@ components:
         default: { $ref: '#/components/schemas/Value' }
         proOnly: { type: boolean }
         secret: { type: boolean, description: It is never echoed or logged. }
+        presets: { type: array, items: { type: string }, description: 'The presets that take it, if not all do.' }
         group: { type: string }
         help: { type: string }
 

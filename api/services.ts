@@ -3,6 +3,7 @@ import type { Kube } from '../core/kube/client.ts';
 import type { ObjectStore } from '../core/object-store.ts';
 import type { Outbound } from '../core/outbound.ts';
 import type { Logger } from '../core/program.ts';
+import type { PublishedCatalog } from '../core/records/catalog.ts';
 import type { Database } from '../core/records/database.ts';
 import type { ConversionFeed } from '../core/records/feed.ts';
 import type { Keyring } from '../core/sealing.ts';
@@ -16,6 +17,7 @@ export interface Services {
   settings: ApiSettings;
   log: Logger;
   database: Database;
+  catalog: PublishedCatalog;
   feed: ConversionFeed;
   store: ObjectStore;
   kube: Kube;

@@ -1,5 +1,6 @@
 /** One term as the leader: fill the caches, then run the queues until it ends. */
 import { once } from 'node:events';
+import { publishCatalog } from '../core/records/catalog.ts';
 import type { ConversionRecord } from '../core/records/types.ts';
 import { admit } from './class/admit.ts';
 import { reconcileClass } from './class/reconcile.ts';
@@ -12,6 +13,8 @@ import { createWorld, type Services, type World } from './world.ts';
 
 /** It reads only the cache, so it can run often enough to hold the bound on finished resources. */
 const RESOURCE_SWEEP_SECONDS = 5;
+/** The catalog is written when a class changes, and again this often, to mend a late write of an earlier leader. */
+const CATALOG_REWRITE_MS = 60_000;
 
 export async function lead(services: Services, term: Term): Promise<void> {
   const { log, metrics } = services;
@@ -24,6 +27,9 @@ export async function lead(services: Services, term: Term): Promise<void> {
       conversions: createQueue(world, 'conversion', 8, (id) => reconcileConversion(id, world)),
       admission: createQueue(world, 'admission', 1, () => admit(world, afterPlacement(world, queues))),
       classes: createQueue(world, 'class', 5, (name) => reconcileClass(name, world)),
+      catalog: createQueue(world, 'catalog', 1, () =>
+        publishCatalog(world.database, world.review.offered).then(() => CATALOG_REWRITE_MS),
+      ),
     };
     connectTriggers(world, queues);
     startSweeps(world);

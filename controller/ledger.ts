@@ -1,12 +1,12 @@
 import { LRUCache } from 'lru-cache';
-import type { WorkerType } from '../core/catalog/types.ts';
+import { classOfRecord } from '../core/records/conversions.ts';
 import type { Database } from '../core/records/database.ts';
 import type { ConversionRecord } from '../core/records/types.ts';
 
 /** The unfinished conversions of one account and class. The lists are oldest first. */
 export interface Line {
   accountId: string;
-  workerType: WorkerType;
+  className: string;
   backlog: ConversionRecord[];
   waiting: ConversionRecord[];
   /** Those that have a Job, and so hold a slot. */
@@ -39,8 +39,8 @@ export class Ledger {
     return [...this.#active.keys()];
   }
 
-  lines(workerType?: string): Line[] {
-    return [...this.#lines.values()].filter((line) => !workerType || line.workerType === workerType);
+  lines(className?: string): Line[] {
+    return [...this.#lines.values()].filter((line) => !className || line.className === className);
   }
 
   lineOf(record: ConversionRecord): Line | undefined {
@@ -87,8 +87,8 @@ export class Ledger {
   }
 
   #add(record: ConversionRecord): void {
-    const { accountId, workerType } = record;
-    const line = this.lineOf(record) ?? { accountId, workerType, backlog: [], waiting: [], running: [] };
+    const [accountId, className] = [record.accountId, classOfRecord(record)];
+    const line = this.lineOf(record) ?? { accountId, className, backlog: [], waiting: [], running: [] };
     const list = listOf(line, record);
     list.splice(placeOf(list, record), 0, record);
     this.#lines.set(lineKey(record), line);
@@ -117,8 +117,8 @@ function holdsSlot(record: ConversionRecord | undefined): boolean {
   return Boolean(record?.active && record.job);
 }
 
-function lineKey({ accountId, workerType }: ConversionRecord): string {
-  return `${accountId}/${workerType}`;
+function lineKey(record: ConversionRecord): string {
+  return `${record.accountId}/${classOfRecord(record)}`;
 }
 
 function listOf(line: Line, record: ConversionRecord): ConversionRecord[] {

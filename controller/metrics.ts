@@ -1,5 +1,6 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { WORKER_TYPES } from '../core/catalog/types.ts';
+import { classOfRecord } from '../core/records/conversions.ts';
 import type { ConversionRecord } from '../core/records/types.ts';
 import { ERROR_CODES } from '../core/worker-protocol.ts';
 import type { Ledger, Line } from './ledger.ts';
@@ -11,6 +12,8 @@ export class Metrics {
   readonly registry = new Registry();
   /** The leader's, for the length of its term. */
   ledger: Ledger | undefined;
+  /** The values of the label `worker_type`, which names the class that does the work. */
+  readonly #classes = new Set<string>();
 
   readonly standbys = new Gauge(this.#named('standby_jobs', 'Standby Jobs whose pod runs.', 'worker_type'));
   readonly placements = new Counter(
@@ -60,17 +63,20 @@ export class Metrics {
       sum(lines.map((line) => line.running.length)),
     );
     this.#gauge('queue_oldest_age_seconds', 'The age of the oldest conversion that no worker has.', oldestAge);
-    // A counter that first appears at 1 shows no increase.
-    for (const worker_type of WORKER_TYPES) {
-      this.#lost.inc({ worker_type }, 0);
-      for (const status of ['completed', 'cancelled'])
-        this.#finished.inc({ worker_type, status, error_code: 'none' }, 0);
-      for (const error_code of ERROR_CODES) this.#finished.inc({ worker_type, status: 'failed', error_code }, 0);
-    }
+    for (const name of WORKER_TYPES) this.addClass(name);
+  }
+
+  /** A counter that first appears at 1 shows no increase. */
+  addClass(worker_type: string): void {
+    if (this.#classes.has(worker_type)) return;
+    this.#classes.add(worker_type);
+    this.#lost.inc({ worker_type }, 0);
+    for (const status of ['completed', 'cancelled']) this.#finished.inc({ worker_type, status, error_code: 'none' }, 0);
+    for (const error_code of ERROR_CODES) this.#finished.inc({ worker_type, status: 'failed', error_code }, 0);
   }
 
   observe(before: ConversionRecord, after: ConversionRecord): void {
-    const labels = { worker_type: after.workerType };
+    const labels = { worker_type: classOfRecord(after) };
     const { queuedAt, startedAt, finishedAt, status, error } = after;
     if (startedAt && !before.startedAt) this.#wait.observe(labels, (Number(startedAt) - Number(queuedAt)) / 1000);
     this.#lost.inc(labels, lostAttempts(after) - lostAttempts(before));
@@ -84,7 +90,7 @@ export class Metrics {
       ...this.#named(name, help, 'worker_type'),
       collect: () => {
         gauge.reset();
-        for (const worker_type of WORKER_TYPES)
+        for (const worker_type of this.#classes)
           if (this.ledger) gauge.set({ worker_type }, measure(this.ledger.lines(worker_type)));
       },
     });

@@ -1,10 +1,11 @@
 /** Which change brings what back to be reconciled. */
-import { WORKER_TYPES } from '../core/catalog/types.ts';
 import { conversionIdOf } from '../core/kube/conversion-resource.ts';
+import { classOfRecord } from '../core/records/conversions.ts';
 import type { ConversionRecord } from '../core/records/types.ts';
 import type { OnPlaced } from './class/admit.ts';
 import { isStandby } from './class/placement.ts';
 import { noteStandbyDeath } from './class/reconcile.ts';
+import { reviewClasses } from './class/review.ts';
 import { isTerminal } from './conversion/status.ts';
 import { readOutcome } from './job-outcome.ts';
 import type { WorkQueue } from './runtime/work-queue.ts';
@@ -21,6 +22,7 @@ export interface Queues {
   conversions: WorkQueue;
   admission: WorkQueue;
   classes: WorkQueue;
+  catalog: WorkQueue;
 }
 
 /** Looks at everything once, and from then on at what changes. */
@@ -29,7 +31,8 @@ export function connectTriggers(world: World, queues: Queues): void {
   onResources(world, queues);
   onWorkers(world, queues);
   queues.admission.add(EVERYTHING);
-  for (const name of WORKER_TYPES) queues.classes.add(name);
+  review(world, queues);
+  for (const job of world.jobs.all()) queues.classes.add(classNameOf(job));
   for (const id of world.ledger.ids()) queues.conversions.addWhenIdle(id);
   for (const resource of world.conversions.all()) {
     if (!isTerminal(resource.status)) queues.conversions.addWhenIdle(conversionIdOf(resource));
@@ -37,12 +40,13 @@ export function connectTriggers(world: World, queues: Queues): void {
 }
 
 export function afterPlacement(world: World, queues: Queues): OnPlaced {
-  return ({ _id, workerType }, { retryInMs, refusalChanged }) => {
+  return (record, { retryInMs, refusalChanged }) => {
+    const className = classOfRecord(record);
     if (retryInMs > 0) queues.admission.addAfter(EVERYTHING, retryInMs);
     else queues.admission.add(EVERYTHING);
-    queues.conversions.addAfter(_id, SETTLE_MS);
-    queues.classes.addAfter(workerType, world.settings.standbyRefillSeconds * 1000);
-    if (refusalChanged) revisitQueued(world, queues, workerType);
+    queues.conversions.addAfter(record._id, SETTLE_MS);
+    queues.classes.addAfter(className, world.settings.standbyRefillSeconds * 1000);
+    if (refusalChanged) revisitQueued(world, queues, className);
   };
 }
 
@@ -54,8 +58,8 @@ function onRecords(world: World, queues: Queues): void {
     }
     if (after?.active) queues.conversions.addAfter(id, SETTLE_MS);
     else queues.conversions.add(id);
-    const className = (after ?? before)?.workerType;
-    if (className) queues.classes.addAfter(className, CLASS_SETTLE_MS);
+    const record = after ?? before;
+    if (record) queues.classes.addAfter(classOfRecord(record), CLASS_SETTLE_MS);
   });
 }
 
@@ -66,7 +70,7 @@ function noteTransition(world: World, before: ConversionRecord, after: Conversio
   const fields = { conversionId, requestId, job: job?.name, errorCode: error?.code, reason: waiting?.message };
   world.log.info(fields, `conversion ${status}`);
   if (status !== 'completed' || !job) return;
-  const pool = world.poolOf(after.workerType);
+  const pool = world.poolOf(classOfRecord(after));
   pool.strays.delete(job.name);
   if (job.reusable) pool.idle.set(job.name, { accountId, served: job.ordinal, since: Date.now() });
 }
@@ -83,10 +87,20 @@ function onResources(world: World, queues: Queues): void {
     queues.classes.addAfter(name, CLASS_SETTLE_MS);
     if (before?.metadata.generation === after?.metadata.generation) return;
     Object.assign(world.poolOf(name), { refusal: undefined, deaths: undefined, refillAt: 0 });
+    if (!after) world.poolOf(name).goneAt = new Date();
+    review(world, queues);
     queues.admission.add(EVERYTHING);
     queues.classes.add(name);
     revisitQueued(world, queues, name);
   });
+}
+
+/** One class's change may free a pair that another was refused, so each is looked at again. */
+function review(world: World, queues: Queues): void {
+  const classes = world.classes.all();
+  world.review = reviewClasses(classes, world.review.offered);
+  queues.catalog.add(EVERYTHING);
+  for (const { metadata } of classes) queues.classes.add(metadata.name);
 }
 
 function onWorkers(world: World, queues: Queues): void {

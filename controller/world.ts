@@ -1,14 +1,17 @@
 import { LRUCache } from 'lru-cache';
+import { buildCatalog } from '../core/catalog/index.ts';
 import type { Job, Kube, Pod } from '../core/kube/client.ts';
 import { conversionIdOf } from '../core/kube/conversion-resource.ts';
 import type { ObjectStore } from '../core/object-store.ts';
 import type { Outbound } from '../core/outbound.ts';
 import type { Logger } from '../core/program.ts';
+import { readOfferedClasses } from '../core/records/catalog.ts';
 import type { Database } from '../core/records/database.ts';
 import type { ConversionFeed } from '../core/records/feed.ts';
 import type { Keyring } from '../core/sealing.ts';
 import type { ControllerSettings } from '../core/settings.ts';
 import { type Conversion, type ConverterClass, LABELS, type Metadata } from '../crds/types.ts';
+import type { Review } from './class/review.ts';
 import { isFinished, type Outcome, readOutcome } from './job-outcome.ts';
 import { WORKER_LABELS } from './job-template.ts';
 import { Ledger } from './ledger.ts';
@@ -50,6 +53,8 @@ export interface Pool {
   deaths?: { count: number; reason: string };
   /** Why the last Job could not be made, and when to try again. */
   refusal?: { message: string; retryAt: number };
+  /** When the class was last deleted. */
+  goneAt?: Date;
 }
 
 /** What the leader has for one term. All of it is rebuilt from Kubernetes and MongoDB. */
@@ -61,6 +66,8 @@ export interface World extends Services {
   /** Grouped by conversion id. */
   conversions: Informer<Conversion>;
   classes: Informer<ConverterClass>;
+  /** Of the classes as they are now. */
+  review: Review;
   /** Unfinished ones are grouped by class. */
   jobs: Informer<Job>;
   /** Grouped by the uid of their Job. */
@@ -78,6 +85,7 @@ export async function createWorld(services: Services, term: Term): Promise<World
     .map((label) => label.join('='))
     .join(',');
   const pools = new Map<string, Pool>();
+  const offered = await readOfferedClasses(services.database);
   return {
     ...services,
     term,
@@ -86,6 +94,7 @@ export async function createWorld(services: Services, term: Term): Promise<World
     ledger: new Ledger(),
     conversions: new Informer(kube.conversions, { groupOf: conversionIdOf }),
     classes: new Informer(kube.classes),
+    review: { offered, catalog: buildCatalog(offered), faults: new Map() },
     jobs: new Informer(kube.jobs, {
       labelSelector,
       groupOf: (job) => (isFinished(job) ? undefined : classNameOf(job)),

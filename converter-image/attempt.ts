@@ -2,9 +2,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { FormatName } from '../core/catalog/formats.ts';
-import { SECRET_KEYS } from '../core/catalog/index.ts';
-import { planConversion, Refusal } from '../core/catalog/plan.ts';
+import { Refusal } from '../core/catalog/plan.ts';
 import {
   type Assignment,
   type Findings,
@@ -21,12 +19,14 @@ import { Dismissed, type Gateway } from './gateway.ts';
 import { Heartbeat } from './heartbeat.ts';
 import { persist, Setback } from './http.ts';
 import { fetchInput, storeOutput } from './transfer.ts';
+import { secretsOf, workOf } from './work.ts';
 
 /** How long an engine gets to wind up after an abort. Work inside this process may not stop at all. */
 const WIND_UP_MS = 1000;
 const MAX_MESSAGE_LENGTH = 1000;
 
 export interface Workplace {
+  className: string;
   engine: Engine;
   gateway: Gateway;
   threads: number;
@@ -65,20 +65,19 @@ export async function runAttempt(workplace: Workplace, assignment: Assignment, d
 }
 
 async function convert(
-  { engine, gateway, threads }: Workplace,
+  { className, engine, gateway, threads }: Workplace,
   assignment: Assignment,
   context: Pick<Task, 'directory' | 'signal' | 'log' | 'progress'>,
 ): Promise<{ size: number; sha256: string; findings: Findings }> {
   const { conversionId, attempt, input, limits, preserveMetadata, patienceSeconds } = assignment;
   const { directory, signal } = context;
-  const { pair, params } = planConversion({ ...assignment, sourceMime: input.mime });
-  const paths = { input: join(directory, `input.${pair.source}`), output: join(directory, `output.${pair.target}`) };
+  const work = workOf(assignment, className);
+  const paths = { input: join(directory, `input.${work.source}`), output: join(directory, `output.${work.target}`) };
   await persist(() => fetchInput(input, paths.input, signal), patienceSeconds, signal);
 
-  const [source, target] = [pair.source, pair.target] as [FormatName, FormatName];
   const { findings, reporter } = collectFindings();
-  warnOfMisleadingName(reporter, input.name ?? '', source);
-  const task = { ...context, ...reporter, ...paths, source, target, params, preserveMetadata, limits, threads };
+  warnOfMisleadingName(reporter, input.name ?? '', work.source);
+  const task = { ...context, ...reporter, ...paths, ...work, preserveMetadata, limits, threads };
   await withRoomOnDisk(task, (guarded) => engine.convert(guarded));
   const { size } = statSync(paths.output);
   if (size === 0) throw new ConversionFailure('invalid_input', 'The file holds nothing to convert.');
@@ -123,7 +122,7 @@ function interruptionOf(error: unknown): string | undefined {
 }
 
 /** Engines are never given a password in a way that they would print, and this is the second line of defence. */
-function redact(text: string, { options }: Assignment): string {
-  const secrets = Object.entries(options).flatMap(([key, value]) => (SECRET_KEYS.has(key) ? [String(value)] : []));
+function redact(text: string, assignment: Assignment): string {
+  const secrets = Object.values(secretsOf(assignment));
   return secrets.reduce((clean, secret) => clean.replaceAll(secret, '[password]'), text);
 }

@@ -1,4 +1,5 @@
 import type { FormatName } from '../core/catalog/formats.ts';
+import type { Program } from '../core/catalog/own-formats.ts';
 import type { Params } from '../core/catalog/types.ts';
 import type { ErrorCode, Facts, Limits, WarningCode } from '../core/worker-protocol.ts';
 
@@ -8,6 +9,8 @@ export interface Task {
   target: FormatName;
   /** The preset's parameters under the options, typed as the catalog declares them. May hold passwords. */
   params: Params;
+  /** What to run, in a class of the operator's own. */
+  program?: Program;
   preserveMetadata: boolean;
   /** The path of the input, `input.<source>`, inside `directory`. */
   input: string;

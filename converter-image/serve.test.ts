@@ -50,7 +50,10 @@ async function serveWhile(path, status, times = Infinity) {
     return response.end(request.url === '/input' ? INPUT : JSON.stringify(answers[request.url] ?? {}));
   });
   const gateway = new Gateway(url, tokenFile);
-  return { ending: await serve({ engine, gateway, threads: 1, terminated: new AbortController().signal }), results };
+  return {
+    ending: await serve({ className: 'image', engine, gateway, threads: 1, terminated: new AbortController().signal }),
+    results,
+  };
 }
 
 const completed = { ending: 'done', results: [{ outcome: 'completed' }] };

@@ -1,5 +1,6 @@
 /** What a worker and the controller's gateway say to each other. Running Jobs outlive an upgrade: only add to it. */
 import { z } from 'zod';
+import { Program } from './catalog/own-formats.ts';
 
 export const ERROR_CODES = [
   'invalid_input',
@@ -87,6 +88,19 @@ export type Facts = z.infer<typeof Facts>;
 export const Findings = z.object({ warnings: z.array(Warning).max(MAX_WARNINGS), input: Facts, output: Facts });
 export type Findings = z.infer<typeof Findings>;
 
+const Values = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
+
+/** What the catalog made of a request when it was accepted. No later change of a class alters it. */
+export const Resolved = z.object({
+  className: z.string(),
+  source: z.string(),
+  targetMime: z.string(),
+  /** The preset's parameters under the parsed options, less the passwords. */
+  params: Values,
+  program: Program.optional(),
+});
+export type Resolved = z.infer<typeof Resolved>;
+
 export const Assignment = z.object({
   conversionId: z.string(),
   attempt: z.int(),
@@ -101,7 +115,9 @@ export const Assignment = z.object({
   target: z.string(),
   preset: z.string(),
   /** As the client sent them, passwords included. */
-  options: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
+  options: Values,
+  /** An older gateway or API leaves it out. */
+  resolved: Resolved.optional(),
   preserveMetadata: z.boolean(),
   limits: Limits,
   timeoutSeconds: z.number(),

@@ -30,13 +30,21 @@ spec:
       schema:
         openAPIV3Schema:
           description: >-
-            How the conversions of one worker type run. It is named after that type. A change takes effect at once:
-            standby Jobs are replaced, and running Jobs finish as they are.
+            How one kind of conversion runs. The built-in classes are image, audio, video, document, archive, browser
+            and ocr. A class of any other name is your own, and says in `converts` what it converts. A change takes
+            effect at once: standby Jobs are replaced, and accepted conversions keep their command and options.
           type: object
           required: [spec]
           x-kubernetes-validations:
-            - message: the name must be a worker type (image, audio, video, document or archive)
-              rule: self.metadata.name in ['image', 'audio', 'video', 'document', 'archive']
+            - message: >-
+                the name must be a worker type (image, audio, video, document or archive), browser or ocr, unless the
+                class has spec.converts, which those cannot have
+              rule: >-
+                (self.metadata.name in ['image', 'audio', 'video', 'document', 'archive', 'browser', 'ocr']) !=
+                has(self.spec.converts)
+            # The gateway finds a Job from the name of its pod, which Kubernetes would shorten.
+            - message: the name must be 1 to 40 lower-case letters, digits or hyphens
+              rule: self.metadata.name.matches('^[a-z0-9-]{1,40}$')
           properties:
             apiVersion: { type: string, description: 'Always remold.dev/v1alpha1.' }
             kind: { type: string, description: Always ConverterClass. }
@@ -136,6 +144,79 @@ spec:
                 paused:
                   description: While true, no conversion is admitted. Those that run finish, and the others stay queued.
                   type: boolean
+                formats:
+                  description: The sources and targets of your own class that Remold does not know.
+                  type: array
+                  maxItems: 32
+                  items:
+                    type: object
+                    required: [name, mime]
+                    properties:
+                      name: { type: string, description: 'Its name in target_format, and the ending of its outputs.' }
+                      mime: { type: string, description: 'Its MIME type, in lower case.' }
+                      extensions:
+                        { type: array, maxItems: 16, items: { type: string }, description: Endings without the dot. }
+                      text: { type: boolean, description: 'It is text, known by its declared type or its ending.' }
+                      magic:
+                        description: It is binary, and known by these bytes.
+                        type: object
+                        required: [bytes]
+                        properties:
+                          bytes: { type: string, description: In hexadecimal. Quote it. }
+                          offset: { type: integer, description: 'Where they start, if not at 0.' }
+                converts:
+                  description: What your own class converts. Each entry gives every pair of a source and a target.
+                  type: array
+                  maxItems: 16
+                  items:
+                    type: object
+                    required: [from, to, command]
+                    properties:
+                      from: { type: array, maxItems: 16, items: { type: string }, description: Names of formats. }
+                      to: { type: array, maxItems: 16, items: { type: string }, description: Names of formats. }
+                      command:
+                        description: >-
+                          A program and its arguments, with no shell. The worker fills in {input}, {output}, {source},
+                          {target} and {options.KEY}.
+                        type: array
+                        items: { type: string }
+                      stdout: { type: boolean, description: The output is what the program prints. }
+                      options:
+                        description: What a caller may choose. None is free text.
+                        type: array
+                        maxItems: 32
+                        items:
+                          type: object
+                          required: [key, label, type]
+                          properties:
+                            key: { type: string, description: Its name in a request. }
+                            label: { type: string, description: Its name for people. }
+                            help: { type: string, description: What it does. }
+                            group: { type: string, description: A heading to show it under. }
+                            type: { type: string, description: 'enum, integer, number or boolean.' }
+                            values:
+                              description: The values of an enum.
+                              type: array
+                              items: { x-kubernetes-int-or-string: true }
+                            min: { type: number, description: The least value of an integer or a number. }
+                            max: { type: number, description: The greatest. }
+                            default:
+                              description: The value when neither the request nor the preset has one.
+                              x-kubernetes-preserve-unknown-fields: true
+                      presets:
+                        description: Named sets of values. The first is the default. Without any there is one, standard.
+                        type: array
+                        maxItems: 16
+                        items:
+                          type: object
+                          required: [id, label]
+                          properties:
+                            id: { type: string, description: Its name in a request. }
+                            label: { type: string, description: Its name for people. }
+                            params:
+                              description: Values of options, by key.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
             status:
               description: The load and health of the class.
               type: object
@@ -157,7 +238,9 @@ spec:
                   description: Standby Jobs whose pod runs.
                   type: integer
                 conditions:
-                  description: Ready is False while its Jobs cannot start, and says why. A pause is True, as Paused.
+                  description: >-
+                    Ready is False while the class is invalid or its Jobs cannot start, and says why. A pause is True,
+                    as Paused.
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys: [type]

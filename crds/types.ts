@@ -61,6 +61,7 @@ export interface ConversionStatus {
   conversionId?: string;
   sourceFormat?: string;
   workerType?: string;
+  className?: string;
   jobName?: string;
   attempts?: number;
   progress?: number;
@@ -103,6 +104,9 @@ export interface ConverterClassSpec {
   standby: number;
   maxConversionsPerJob: number;
   paused?: boolean;
+  /** Only a class of the operator's own has these, and `readOwnClass` checks them. */
+  formats?: unknown[];
+  converts?: unknown[];
 }
 
 export interface ConverterClassStatus {

@@ -1,24 +1,25 @@
 import type { Filter, FindCursor } from 'mongodb';
-import { WORKER_TYPES } from '../../core/catalog/types.ts';
-import { type Database, LISTING_INDEXES } from '../../core/records/database.ts';
+import { LISTING_INDEXES } from '../../core/records/database.ts';
 import { type ConversionRecord, STATUSES } from '../../core/records/types.ts';
+import type { Services } from '../services.ts';
 import { type Page, type PageArgs, positionIn, readPage } from './pages.ts';
 import type { QueryConversionsArgs } from './schema.generated.ts';
+import { storedWorkerTypes } from './worker-types.ts';
 
 type Search = QueryConversionsArgs & PageArgs;
 
-export function searchConversions(database: Database, search: Search): Promise<Page<ConversionRecord>> {
+export function searchConversions(services: Services, search: Search): Promise<Page<ConversionRecord>> {
   // Only failed conversions have a code. MongoDB would read all that have it to learn that.
   const isImpossible = search.errorCode && search.status && search.status !== 'failed';
   return readPage(
     search,
-    async (limit) => (isImpossible ? [] : find(database, search).limit(limit).toArray()),
+    async (limit) => (isImpossible ? [] : find(services, search).limit(limit).toArray()),
     (record) => `${record.queuedAt.getTime()} ${record._id}`,
   );
 }
 
-function find({ conversions }: Database, search: Search): FindCursor<ConversionRecord> {
-  const { accountId, status, workerType, errorCode, bulkId } = search;
+function find({ database, catalog }: Services, search: Search): FindCursor<ConversionRecord> {
+  const { accountId, status, workerType, className, errorCode, bulkId } = search;
   const hint = indexFor(search);
   // Given every value of a field that is not filtered on, MongoDB merges one ordered scan for each, and sorts nothing.
   const filter: Filter<ConversionRecord> = {
@@ -26,10 +27,13 @@ function find({ conversions }: Database, search: Search): FindCursor<ConversionR
     bulkId: bulkId || undefined,
     'error.code': errorCode ?? undefined,
     status: status ?? ('status' in hint ? { $in: STATUSES } : undefined),
-    workerType: workerType ?? ('workerType' in hint ? { $in: WORKER_TYPES } : undefined),
+    workerType: workerType || 'workerType' in hint ? { $in: storedWorkerTypes(catalog, workerType) } : undefined,
+    $or: className
+      ? [{ 'resolved.className': className }, { resolved: { $exists: false }, workerType: className }]
+      : undefined,
     ...timeFilter(search),
   };
-  return conversions.find(filter, { hint, sort: { queuedAt: -1, _id: -1 } });
+  return database.conversions.find(filter, { hint, sort: { queuedAt: -1, _id: -1 } });
 }
 
 function indexFor({ accountId, status, workerType, errorCode, bulkId }: Search): Record<string, 1 | -1> {

@@ -25,7 +25,10 @@ export async function retry(context: Context, old: ConversionRecord): Promise<Co
 }
 
 /** The same wish under the account's tier of today, or why it cannot be made again. */
-export async function orderAgain({ load }: Context, old: ConversionRecord): Promise<PlannedOrder | GraphQLError> {
+export async function orderAgain(
+  { load, catalog }: Context,
+  old: ConversionRecord,
+): Promise<PlannedOrder | GraphQLError> {
   if (old.status !== 'failed' && old.status !== 'cancelled') {
     return refusal('NOT_RETRYABLE', `It is ${old.status}, and only a failed or cancelled conversion can be retried.`);
   }
@@ -37,7 +40,7 @@ export async function orderAgain({ load }: Context, old: ConversionRecord): Prom
     return refusal('INPUT_GONE', 'Its input has expired or was deleted. Its owner must upload the file again.');
   }
   try {
-    return planOrder(account, file, old);
+    return planOrder(account, file, old, catalog.current);
   } catch (error) {
     if (error instanceof Refusal) return refusal('NOT_RETRYABLE', `It is no longer allowed: ${error.message}`);
     throw error;

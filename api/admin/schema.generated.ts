@@ -47,6 +47,7 @@ export type QueryConversionsArgs = {
   accountId?: InputMaybe<Scalars['ID']['input']>;
   status?: InputMaybe<ConversionStatus>;
   workerType?: InputMaybe<WorkerType>;
+  className?: InputMaybe<Scalars['String']['input']>;
   errorCode?: InputMaybe<ErrorCode>;
   bulkId?: InputMaybe<Scalars['ID']['input']>;
   since?: InputMaybe<Scalars['DateTime']['input']>;
@@ -156,6 +157,7 @@ export type Conversion = {
   accountId: Scalars['ID']['output'];
   account?: Maybe<Account>;
   workerType: WorkerType;
+  className: Scalars['String']['output'];
   input: ConversionFile;
   output?: Maybe<ConversionFile>;
   warnings: Array<Warning>;
@@ -243,7 +245,7 @@ export type ErrorCode =
   | 'converter_unavailable'
   | 'internal_error';
 
-export type WorkerType = 'image' | 'audio' | 'video' | 'document' | 'archive';
+export type WorkerType = 'image' | 'audio' | 'video' | 'document' | 'archive' | 'other';
 
 export type Account = {
   id: Scalars['ID']['output'];
@@ -337,6 +339,13 @@ export type ConverterClass = {
   standbyReady: Scalars['Int']['output'];
   ready: Scalars['Boolean']['output'];
   notReadyMessage?: Maybe<Scalars['String']['output']>;
+  pairs: Array<Pair>;
+};
+
+export type Pair = {
+  source: Scalars['String']['output'];
+  target: Scalars['String']['output'];
+  presets: Array<Scalars['String']['output']>;
 };
 
 export type Stats = {
@@ -503,8 +512,8 @@ export type DirectiveResolverFn<
 export type ResolversTypes = {
   Query: ResolverTypeWrapper<Record<PropertyKey, never>>;
   ID: ResolverTypeWrapper<Scalars['ID']['output']>;
-  Int: ResolverTypeWrapper<Scalars['Int']['output']>;
   String: ResolverTypeWrapper<Scalars['String']['output']>;
+  Int: ResolverTypeWrapper<Scalars['Int']['output']>;
   Boolean: ResolverTypeWrapper<Scalars['Boolean']['output']>;
   Mutation: ResolverTypeWrapper<Record<PropertyKey, never>>;
   Subscription: ResolverTypeWrapper<Record<PropertyKey, never>>;
@@ -533,6 +542,7 @@ export type ResolversTypes = {
   File: ResolverTypeWrapper<FileRecordModel>;
   FileState: FileState;
   ConverterClass: ResolverTypeWrapper<ConverterClass>;
+  Pair: ResolverTypeWrapper<Pair>;
   Stats: ResolverTypeWrapper<WindowModel>;
   Period: ResolverTypeWrapper<Period>;
   Percentiles: ResolverTypeWrapper<Percentiles>;
@@ -556,8 +566,8 @@ export type ResolversTypes = {
 export type ResolversParentTypes = {
   Query: Record<PropertyKey, never>;
   ID: Scalars['ID']['output'];
-  Int: Scalars['Int']['output'];
   String: Scalars['String']['output'];
+  Int: Scalars['Int']['output'];
   Boolean: Scalars['Boolean']['output'];
   Mutation: Record<PropertyKey, never>;
   Subscription: Record<PropertyKey, never>;
@@ -579,6 +589,7 @@ export type ResolversParentTypes = {
   UpdateApiKeyInput: UpdateApiKeyInput;
   File: FileRecordModel;
   ConverterClass: ConverterClass;
+  Pair: Pair;
   Stats: WindowModel;
   Period: Period;
   Percentiles: Percentiles;
@@ -721,6 +732,7 @@ export type ConversionResolvers<
   accountId?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
   account?: Resolver<Maybe<ResolversTypes['Account']>, ParentType, ContextType>;
   workerType?: Resolver<ResolversTypes['WorkerType'], ParentType, ContextType>;
+  className?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   input?: Resolver<ResolversTypes['ConversionFile'], ParentType, ContextType>;
   output?: Resolver<Maybe<ResolversTypes['ConversionFile']>, ParentType, ContextType>;
   warnings?: Resolver<Array<ResolversTypes['Warning']>, ParentType, ContextType>;
@@ -881,6 +893,16 @@ export type ConverterClassResolvers<
   standbyReady?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   ready?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   notReadyMessage?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  pairs?: Resolver<Array<ResolversTypes['Pair']>, ParentType, ContextType>;
+};
+
+export type PairResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Pair'] = ResolversParentTypes['Pair'],
+> = {
+  source?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  target?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  presets?: Resolver<Array<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
 export type StatsResolvers<
@@ -1006,6 +1028,7 @@ export type Resolvers<ContextType = Context> = {
   ErasedAccount?: ErasedAccountResolvers<ContextType>;
   File?: FileResolvers<ContextType>;
   ConverterClass?: ConverterClassResolvers<ContextType>;
+  Pair?: PairResolvers<ContextType>;
   Stats?: StatsResolvers<ContextType>;
   Period?: PeriodResolvers<ContextType>;
   Percentiles?: PercentilesResolvers<ContextType>;

@@ -25,7 +25,7 @@ t.test('the enums hold what the records can', async (t) => {
     ConversionStatus: STATUSES,
     WaitingReason: WAITING_REASONS,
     ErrorCode: ERROR_CODES,
-    WorkerType: WORKER_TYPES,
+    WorkerType: [...WORKER_TYPES, 'other'],
   };
   for (const [name, values] of Object.entries(stored)) {
     t.same(

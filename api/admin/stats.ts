@@ -1,5 +1,4 @@
 /** The figures of `stats`. They come from indexes alone, as a day may hold more records than a refresh could read. */
-import { WORKER_TYPES } from '../../core/catalog/types.ts';
 import { type Database, LISTING_INDEXES, STATS_INDEX } from '../../core/records/database.ts';
 import type { Status } from '../../core/records/types.ts';
 import type { FailureCount, Percentiles, Period, Queue } from './schema.generated.ts';
@@ -39,7 +38,7 @@ export async function failuresOf(database: Database, window: Window): Promise<Fa
 }
 
 export async function queueOf({ conversions }: Database, window: Window): Promise<Queue> {
-  const workerType = window.workerType ?? { $in: WORKER_TYPES };
+  const workerType = { $in: window.workerTypes };
   const hint = LISTING_INDEXES.status;
   const [queued, running, backlog, oldest] = await Promise.all([
     conversions.countDocuments({ status: 'queued', workerType }, { hint }),
@@ -55,14 +54,14 @@ export async function queueOf({ conversions }: Database, window: Window): Promis
 
 function groupFinished<Row extends object>(
   { conversions }: Database,
-  { since, until, workerType }: Window,
+  { since, until, workerTypes }: Window,
   statuses: Status[],
   group: object,
 ): Promise<Row[]> {
   const match = {
     active: false,
     status: { $in: statuses },
-    workerType: workerType ?? { $in: WORKER_TYPES },
+    workerType: { $in: workerTypes },
     finishedAt: { $gte: since, $lt: until },
   };
   return conversions.aggregate<Row>([{ $match: match }, { $group: group }], { hint: STATS_INDEX }).toArray();

@@ -18,7 +18,7 @@ function every<Value extends string>(values: Record<Value, unknown>): Value[] {
 
 export const STATUSES = every(STATUS_TONES);
 export const TIERS = every<Tier>({ FREE: 0, PRO: 0, MAX: 0 });
-export const WORKER_TYPES = every<WorkerType>({ IMAGE: 0, AUDIO: 0, VIDEO: 0, DOCUMENT: 0, ARCHIVE: 0 });
+export const WORKER_TYPES = every<WorkerType>({ IMAGE: 0, AUDIO: 0, VIDEO: 0, DOCUMENT: 0, ARCHIVE: 0, OTHER: 0 });
 export const ERROR_CODES = every<ErrorCode>({
   INVALID_INPUT: 0,
   PASSWORD_REQUIRED: 0,

@@ -31,7 +31,7 @@ export type ErrorCode =
   | 'CONVERTER_UNAVAILABLE'
   | 'INTERNAL_ERROR';
 
-export type WorkerType = 'IMAGE' | 'AUDIO' | 'VIDEO' | 'DOCUMENT' | 'ARCHIVE';
+export type WorkerType = 'IMAGE' | 'AUDIO' | 'VIDEO' | 'DOCUMENT' | 'ARCHIVE' | 'OTHER';
 
 export type Tier = 'FREE' | 'PRO' | 'MAX';
 
@@ -104,6 +104,7 @@ export type ConversionsQueryVariables = Exact<{
   accountId?: string | number | null | undefined;
   status?: ConversionStatus | null | undefined;
   workerType?: WorkerType | null | undefined;
+  className?: string | null | undefined;
   errorCode?: ErrorCode | null | undefined;
   bulkId?: string | number | null | undefined;
   since?: string | null | undefined;
@@ -119,7 +120,7 @@ export type ConversionsQuery = {
       progress: number;
       waitingReason: WaitingReason | null;
       errorCode: ErrorCode | null;
-      workerType: WorkerType;
+      className: string;
       targetFormat: string;
       accountId: string;
       queuedAt: string;
@@ -138,7 +139,7 @@ export type SummaryFragment = {
   progress: number;
   waitingReason: WaitingReason | null;
   errorCode: ErrorCode | null;
-  workerType: WorkerType;
+  className: string;
   targetFormat: string;
   accountId: string;
   queuedAt: string;
@@ -172,7 +173,7 @@ export type ConversionQuery = {
     progress: number;
     waitingReason: WaitingReason | null;
     errorCode: ErrorCode | null;
-    workerType: WorkerType;
+    className: string;
     targetFormat: string;
     accountId: string;
     queuedAt: string;
@@ -224,7 +225,7 @@ export type DetailFragment = {
   progress: number;
   waitingReason: WaitingReason | null;
   errorCode: ErrorCode | null;
-  workerType: WorkerType;
+  className: string;
   targetFormat: string;
   accountId: string;
   queuedAt: string;

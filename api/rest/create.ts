@@ -15,7 +15,7 @@ type Creating = Services & { rates: Rates; idempotency: Idempotency };
 
 export async function createConversion(services: Creating, call: Call<Item>): Promise<Reply<Schemas['Conversion']>> {
   const body = await services.idempotency.once(call, async (remember) => {
-    const order = toOrder(call, call.body, await findInputs(services, call, [call.body]));
+    const order = toOrder(services, call, call.body, await findInputs(services, call, [call.body]));
     const { pair, preset, options } = order.plan;
     const answer: Schemas['Conversion'] = {
       id: order.id,
@@ -40,7 +40,10 @@ export async function createBulk(
     checkBulkSize(services, call, items.length);
     const files = await findInputs(services, call, items);
     const bulkId = newId('bulk');
-    const orders = items.map((item, index) => ({ ...atIndex(index, () => toOrder(call, item, files)), bulkId }));
+    const orders = items.map((item, index) => ({
+      ...atIndex(index, () => toOrder(services, call, item, files)),
+      bulkId,
+    }));
     const answer: Schemas['Bulk'] = {
       bulk_id: bulkId,
       total: orders.length,
@@ -72,11 +75,16 @@ function findInputs({ database }: Services, { caller }: Call, items: Item[]): Pr
   return database.files.find({ _id: { $in: ids }, accountId: caller.account._id }).toArray();
 }
 
-function toOrder({ caller: { account }, requestId }: Call, item: Item, files: FileRecord[]): Order {
+function toOrder(
+  { catalog }: Services,
+  { caller: { account }, requestId }: Call,
+  item: Item,
+  files: FileRecord[],
+): Order {
   const file = files.find((candidate) => candidate._id === item.input_file_id);
   if (!isUsable(file)) throw notFound('finalized file', item.input_file_id);
   const { preserve_metadata: preserveMetadata, target_format: target, preset, options } = item;
-  const planned = planOrder(account, file, { target, preset: preset.id, options, preserveMetadata });
+  const planned = planOrder(account, file, { target, preset: preset.id, options, preserveMetadata }, catalog.current);
   return { ...planned, id: newId('conversion'), requestId };
 }
 

@@ -41,7 +41,7 @@ async function decide(services: Services, call: FinalizeCall, file: FileRecord):
     return reject(services, file, new ApiError('unscannable', message, { details: { limit: verdict.limit } }));
   }
   const { declared_mime, original_name: name = file.name } = call.body;
-  const { mime, matches } = await detectType(source, declared_mime, name);
+  const { mime, matches } = await detectType(source, declared_mime, name, services.catalog.current.formats);
   if (!matches) {
     const message = `declared_mime is ${declared_mime}, but the bytes are ${mime}. The upload was deleted.`;
     const details = { declared_mime, detected_mime: mime };

@@ -15,7 +15,7 @@ export function createHandlers(services: Services, rates: Rates): Handlers {
   const rest = { ...services, rates, idempotency: new Idempotency(services), reader: new ConversionReader(services) };
   const finalizing = new Turns();
   return {
-    listFormats,
+    listFormats: (call) => listFormats(rest, call),
     presignUpload: (call) => presignUpload(rest, call),
     finalizeFile: (call) => finalizing.take(`${call.caller.account._id}:${call.id}`, () => finalizeFile(rest, call)),
     deleteFile: (call) => deleteFile(rest, call),

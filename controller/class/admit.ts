@@ -70,7 +70,7 @@ async function startPlacement(
 ): Promise<void> {
   const resource = resourceOf(world, record._id);
   if (!resource) return;
-  const pool = world.poolOf(record.workerType);
+  const pool = world.poolOf(converterClass.metadata.name);
   const wasRefused = pool.refusal !== undefined;
   let retryInMs = 0;
   world.placing.add(record._id);

@@ -19,10 +19,14 @@ export async function reconcileClass(name: string, world: World): Promise<Requeu
   const converterClass = world.classes.get(name);
   const pool = world.poolOf(name);
   await removeStrays(world, name, pool);
-  if (!converterClass || converterClass.metadata.deletionTimestamp) return undefined;
+  if (!converterClass || converterClass.metadata.deletionTimestamp) {
+    world.metrics.standbys.remove({ worker_type: name });
+    return undefined;
+  }
+  world.metrics.addClass(name);
   const standbys = await trimStandbys(world, converterClass, pool);
   const missing = standbysWanted(converterClass.spec, world.ledger.lines(name)) - standbys.length;
-  const isShort = missing > 0;
+  const isShort = missing > 0 && !world.review.faults.has(name);
   if (isShort && Date.now() >= pool.refillAt) await addStandbys(world, converterClass, pool, missing);
 
   const outcomes = await Promise.all(standbys.map((job) => explainedOutcomeOf(world, job)));
@@ -96,7 +100,8 @@ async function writeStatus(
   standbys: Outcome[],
 ): Promise<void> {
   const lines = world.ledger.lines(converterClass.metadata.name);
-  const status = classStatusOf(converterClass, { lines, standbys, pool }, new Date());
+  const fault = world.review.faults.get(converterClass.metadata.name);
+  const status = classStatusOf(converterClass, { lines, standbys, pool, fault }, new Date());
   world.metrics.standbys.set({ worker_type: converterClass.metadata.name }, status.standby);
   if (isSameJson(status, converterClass.status) || !world.term.isCurrent()) return;
   const written = await world.kube.classes.setStatus(converterClass.metadata, status).catch(tolerate(404, 409));

@@ -17,6 +17,8 @@ export interface Load {
   lines: Line[];
   standbys: Outcome[];
   pool: Pick<Pool, 'deaths' | 'refusal'>;
+  /** Why its pairs are not in the catalog. */
+  fault?: string;
 }
 
 export function classStatusOf(converterClass: ConverterClass, load: Load, now: Date): ConverterClassStatus {
@@ -24,9 +26,10 @@ export function classStatusOf(converterClass: ConverterClass, load: Load, now: D
     load.lines.reduce((sum, line) => sum + line[list].length, 0);
   const standby = load.standbys.filter(({ state }) => state === 'running').length;
   const obstacle = findObstacle(converterClass, load, standby);
-  const ready: Finding = converterClass.spec.paused
-    ? PAUSED
-    : { type: 'Ready', ...(obstacle ? { status: 'False', ...obstacle } : ADMITTING) };
+  const ready: Finding =
+    converterClass.spec.paused && !load.fault
+      ? PAUSED
+      : { type: 'Ready', ...(obstacle ? { status: 'False', ...obstacle } : ADMITTING) };
   const { generation } = converterClass.metadata;
   return {
     observedGeneration: generation,
@@ -40,9 +43,10 @@ export function classStatusOf(converterClass: ConverterClass, load: Load, now: D
 
 function findObstacle(
   { spec }: ConverterClass,
-  { lines, standbys, pool }: Load,
+  { lines, standbys, pool, fault }: Load,
   standby: number,
 ): Pick<Finding, 'reason' | 'message'> | undefined {
+  if (fault) return { reason: 'Invalid', message: fault };
   if (pool.refusal && lines.length > 0) return { reason: 'JobRefused', message: pool.refusal.message };
   const waits: (Waiting | undefined)[] = [
     ...lines.flatMap((line) => line.running.map((record) => record.waiting)),

@@ -41,7 +41,7 @@ async function recordFor(world: World, resource: Conversion): Promise<Conversion
     return { code: 'forbidden', message: "The file's account is on the free tier." };
   }
   try {
-    const planned = planOrder(account, file, { target, preset, options, preserveMetadata });
+    const planned = planOrder(account, file, { target, preset, options, preserveMetadata }, world.review.catalog);
     const { name, uid } = resource.metadata;
     const record = newConversion({ ...planned, id: uid, requestId: uid }, keyring);
     return { ...record, resource: { name, uid, namespaceUid } };

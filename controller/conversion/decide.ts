@@ -1,5 +1,7 @@
 /** What to do next for one conversion. Pure. */
+import { isWorkerType } from '../../core/catalog/types.ts';
 import { isHandWritten } from '../../core/kube/conversion-resource.ts';
+import { classOfRecord } from '../../core/records/conversions.ts';
 import { type ConversionEvent, runningAttempt } from '../../core/records/lifecycle.ts';
 import type { Attempt, Binding, ConversionRecord, Waiting } from '../../core/records/types.ts';
 import type { ControllerSettings } from '../../core/settings.ts';
@@ -19,6 +21,8 @@ const TELL_AFTER_SECONDS = { standing: 3, moving: 15 };
 /** The worker reports its own timeout, with its log, unless it hangs. */
 const TIMEOUT_GRACE_SECONDS = 5;
 const LOOK_AGAIN_SECONDS = 10;
+/** Time for a class that is deleted and made anew to come back, before its queue fails. */
+const CLASS_GRACE_SECONDS = 10;
 
 export interface Seen {
   record?: ConversionRecord;
@@ -26,6 +30,8 @@ export interface Seen {
   resource?: Conversion;
   namespaceUid: string;
   converterClass?: ConverterClass;
+  /** If its class is missing, since when. */
+  classGoneAt?: Date;
   /** Of the record's Job. `isStale`: its class has changed since it was made. */
   job?: Outcome & { isStale: boolean };
   /** Why Kubernetes refused the class's last Job. */
@@ -103,6 +109,7 @@ function aboutWork(seen: Known, rules: Rules, now: Date): Decision {
 
 function whileWaiting(seen: Known, now: Date): Decision {
   const { record, lineMovedAt = 0 } = seen;
+  if (!seen.converterClass && !isWorkerType(classOfRecord(record))) return withoutClass(seen, now);
   if (record.backlog) return { action: 'rest' };
   if (record.notBefore && now < record.notBefore) return { action: 'rest', until: record.notBefore };
   const tellAt = earliest(
@@ -114,8 +121,18 @@ function whileWaiting(seen: Known, now: Date): Decision {
   return isBrief ? { action: 'rest', until: tellAt, isQuiet: true } : tell(record, obstacle);
 }
 
+/** Work waits for the class of a worker type, as every installation has those. Any other may be gone for good. */
+function withoutClass(seen: Known, now: Date): Decision {
+  const { record, classGoneAt = record.queuedAt } = seen;
+  const givenUpAt = plusSeconds(classGoneAt, CLASS_GRACE_SECONDS);
+  if (now < givenUpAt) return tell(record, obstacleOf(seen), givenUpAt);
+  const message = `The operator has removed the ${classOfRecord(record)} converter, which this conversion needs.`;
+  return { type: 'abandon', code: 'converter_unavailable', message };
+}
+
 /** Why admission has passed a conversion over. */
-function obstacleOf({ record: { workerType: name }, converterClass, refusal }: Known): Waiting {
+function obstacleOf({ record, converterClass, refusal }: Known): Waiting {
+  const name = classOfRecord(record);
   if (!converterClass) return { reason: 'CLASS_MISSING', message: `There is no ConverterClass ${name}.` };
   if (converterClass.spec.paused) return { reason: 'PAUSED', message: `ConverterClass ${name} is paused.` };
   if (refusal) return { reason: 'JOB_REFUSED', message: refusal };

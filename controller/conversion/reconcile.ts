@@ -1,6 +1,6 @@
 import { type Job, tolerate } from '../../core/kube/client.ts';
 import { resourceFor } from '../../core/kube/conversion-resource.ts';
-import { tryChange } from '../../core/records/conversions.ts';
+import { classOfRecord, tryChange } from '../../core/records/conversions.ts';
 import type { ConversionEvent } from '../../core/records/lifecycle.ts';
 import type { ConversionRecord } from '../../core/records/types.ts';
 import { type Conversion, LABELS } from '../../crds/types.ts';
@@ -36,9 +36,10 @@ async function observe(id: string, world: World): Promise<Seen> {
     record,
     resource,
     namespaceUid,
-    converterClass: record && world.classes.get(record.workerType),
+    converterClass: record && world.classes.get(classOfRecord(record)),
+    classGoneAt: record && (world.poolOf(classOfRecord(record)).goneAt ?? startedAt),
     job: record && (await observeJob(world, record)),
-    refusal: record && world.poolOf(record.workerType).refusal?.message,
+    refusal: record && world.poolOf(classOfRecord(record)).refusal?.message,
     lineMovedAt: record && ledger.lineOf(record)?.yieldedAt,
     listeningSince: feed.unbrokenSince > startedAt ? feed.unbrokenSince : startedAt,
   };
@@ -63,7 +64,7 @@ async function observeJob(world: World, record: ConversionRecord): Promise<Seen[
   const { name } = record.job;
   const job = world.jobs.get(name) ?? (record.active ? await world.kube.jobs.get(name) : undefined);
   const outcome = record.status === 'queued' ? await explainedOutcomeOf(world, job) : outcomeOf(world, job);
-  return { ...outcome, isStale: outcome.state === 'waiting' && isStale(world, job, record.workerType) };
+  return { ...outcome, isStale: outcome.state === 'waiting' && isStale(world, job, classOfRecord(record)) };
 }
 
 function isStale(world: World, job: Job | undefined, className: string): boolean {

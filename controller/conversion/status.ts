@@ -1,5 +1,5 @@
 /** How a record shows in its resource. Values in, values out. */
-import { formatOfMime } from '../../core/catalog/formats.ts';
+import { classOfRecord, sourceOfRecord } from '../../core/records/conversions.ts';
 import { jobNameOf, waitingOf } from '../../core/records/lifecycle.ts';
 import type { ConversionRecord } from '../../core/records/types.ts';
 import { wholeSeconds } from '../../core/time.ts';
@@ -25,8 +25,9 @@ export function statusOf(record: ConversionRecord, resource: Conversion, now: Da
   const status: ConversionStatus = {
     phase: camelCase(record.status) as Phase,
     conversionId: record._id,
-    sourceFormat: formatOfMime(record.input.mime),
+    sourceFormat: sourceOfRecord(record),
     workerType: record.workerType,
+    className: classOfRecord(record),
     jobName: jobNameOf(record),
     attempts: record.attempts.length,
     progress: record.progress,

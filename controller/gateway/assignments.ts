@@ -96,6 +96,7 @@ function toAssignment(
     target: record.target,
     preset: record.preset,
     options: { ...record.options, ...secrets },
+    resolved: record.resolved,
     preserveMetadata: record.preserveMetadata,
     limits: {
       pixels: settings.maxPixels,

@@ -1,5 +1,5 @@
 /** What a worker says of its attempt. Once the attempt is no longer that pod's, everything it says is refused. */
-import { FORMATS, outputName } from '../../core/catalog/formats.ts';
+import { knownMimeOf, outputName, UNKNOWN_MIME } from '../../core/catalog/formats.ts';
 import { tryChange } from '../../core/records/conversions.ts';
 import { readiness, reservation } from '../../core/records/files.ts';
 import { type ConversionEvent, runningAttempt } from '../../core/records/lifecycle.ts';
@@ -114,8 +114,8 @@ function outputOf({ record, attempt }: Held, size: number): Omit<FileFacts, 'sha
   return {
     fileId: attempt.outputFileId,
     key: `${record.accountId}/outputs/${record._id}/${attempt.number}.${record.target}`,
-    name: outputName(record.input.name, record.target),
-    mime: FORMATS[record.target].mime,
+    name: outputName(record.input.name, record.target, record.resolved?.program?.formats),
+    mime: record.resolved?.targetMime ?? knownMimeOf(record.target) ?? UNKNOWN_MIME,
     size,
   };
 }

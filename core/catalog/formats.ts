@@ -1,3 +1,5 @@
+import type { OwnFormat } from './own-formats.ts';
+
 export interface Format {
   /** The spelling that keys the matrix. */
   mime: string;
@@ -174,6 +176,14 @@ export function formatOfMime(mime: string): FormatName | undefined {
   return byMime.get(bare(mime));
 }
 
+export function knownMimeOf(name: string): string | undefined {
+  return entries.find(([known]) => known === name)?.[1].mime;
+}
+
+export function endingsOf({ name, extensions }: OwnFormat): string[] {
+  return [...new Set([name, ...extensions])];
+}
+
 /** The spelling that keys the matrix; an unknown type only loses its case and parameters. */
 export function canonicalMime(mime: string): string {
   const name = formatOfMime(mime);
@@ -186,7 +196,16 @@ export function splitFilename(filename: string): { stem: string; format?: Format
   return found ? { stem: filename.slice(0, -found[0].length), format: found[1] } : { stem: filename };
 }
 
+/** As `splitFilename`, and also knows the formats that an operator's classes bring. */
+export function splitOwnFilename(filename: string, own: OwnFormat[]): { stem: string; format?: string } {
+  for (const format of own) {
+    const ending = endingsOf(format).find((each) => filename.slice(-each.length - 1).toLowerCase() === `.${each}`);
+    if (ending) return { stem: filename.slice(0, -ending.length - 1), format: format.name };
+  }
+  return splitFilename(filename);
+}
+
 /** The name of a conversion's output: the original's, with the target's extension. */
-export function outputName(original: string, target: FormatName): string {
-  return `${splitFilename(original).stem || 'output'}.${target}`;
+export function outputName(original: string, target: string, own: OwnFormat[] = []): string {
+  return `${splitOwnFilename(original, own).stem || 'output'}.${target}`;
 }

@@ -5,12 +5,29 @@ import { DOCUMENT_PAIRS } from './document.ts';
 import { FORMATS } from './formats.ts';
 import { IMAGE_PAIRS } from './image.ts';
 import { OCR_PAIRS, ocrPresets } from './ocr.ts';
+import type { OwnFormat } from './own-formats.ts';
 import { BUILT_IN_CLASSES, type Offer, type Option, type Pair, type Preset, WORKER_TYPES } from './types.ts';
 import { VIDEO_PAIRS } from './video.ts';
+
+/**
+ * What this version's leader can do that an older one would get wrong. The leader publishes the list, and the API
+ * accepts work that needs an ability only once it finds that in the catalog.
+ */
+export const ABILITIES: readonly string[] = ['classes'];
+
+/** A class that is present and valid. Only one of the operator's own has pairs. */
+export interface OfferedClass {
+  name: string;
+  pairs?: Offer[];
+}
 
 /** What one installation converts. */
 export interface Catalog {
   pairs: Offer[];
+  /** Those that the operator's classes bring. */
+  formats: OwnFormat[];
+  /** The leader's `ABILITIES`. There are none until a leader that has any has led. */
+  abilities: readonly string[];
 }
 
 const BUILT_IN_PAIRS: Pair[] = [
@@ -26,7 +43,7 @@ const BUILT_IN_PAIRS: Pair[] = [
 const FREE_TARGETS = new Set('png jpg webp mp3 wav ogg mp4 webm pdf docx odt txt html md zip tar tar.gz'.split(' '));
 
 /** The five worker types are always on offer: work for one whose class is missing waits for it. */
-export function buildCatalog(classes: { name: string }[]): Catalog {
+export function buildCatalog(classes: OfferedClass[], abilities: readonly string[] = []): Catalog {
   const present = new Set([...WORKER_TYPES, ...classes.map(({ name }) => name)]);
   const pairs = new Map<string, Offer>();
   for (const pair of BUILT_IN_PAIRS) {
@@ -36,14 +53,19 @@ export function buildCatalog(classes: { name: string }[]): Catalog {
     if (pairs.has(key) && !pair.className) continue;
     pairs.set(key, { ...pair, presets, sourceMime: FORMATS[pair.source].mime, targetMime: FORMATS[pair.target].mime });
   }
-  return { pairs: [...pairs.values()] };
+  const own = classes.flatMap((offered) => offered.pairs ?? []);
+  const formats = new Map(own.flatMap(({ program }) => program?.formats ?? []).map((format) => [format.name, format]));
+  return { pairs: [...pairs.values(), ...own], formats: [...formats.values()], abilities };
 }
 
 /** What every installation converts, whatever its classes. */
 export const BASE_CATALOG = buildCatalog([]);
 
 /** What an installation converts that has every built-in class. */
-export const FULL_CATALOG = buildCatalog(BUILT_IN_CLASSES.map((name) => ({ name })));
+export const FULL_CATALOG = buildCatalog(
+  BUILT_IN_CLASSES.map((name) => ({ name })),
+  ABILITIES,
+);
 
 export const SECRET_KEYS = new Set(
   FULL_CATALOG.pairs.flatMap(optionsOf).flatMap(({ key, secret }) => (secret ? [key] : [])),

@@ -1,4 +1,5 @@
 import type { FormatName } from './formats.ts';
+import type { Program } from './own-formats.ts';
 
 export const WORKER_TYPES = ['image', 'audio', 'video', 'document', 'archive'] as const;
 export type WorkerType = (typeof WORKER_TYPES)[number];
@@ -6,6 +7,14 @@ export type WorkerType = (typeof WORKER_TYPES)[number];
 /** `browser` and `ocr` serve conversions of the worker types, and an installation may do without them. */
 export const BUILT_IN_CLASSES = [...WORKER_TYPES, 'browser', 'ocr'] as const;
 export type BuiltInClass = (typeof BUILT_IN_CLASSES)[number];
+
+export function isWorkerType(name: string): name is WorkerType {
+  return WORKER_TYPES.some((type) => type === name);
+}
+
+export function isBuiltInClass(name: string): name is BuiltInClass {
+  return BUILT_IN_CLASSES.some((builtIn) => builtIn === name);
+}
 
 export type ParamValue = string | number | boolean;
 
@@ -68,4 +77,6 @@ export interface Offer extends Omit<Pair, 'source' | 'target' | 'worker'> {
   target: string;
   targetMime: string;
   worker: string;
+  /** Only the pairs of an operator's class have one. */
+  program?: Program;
 }

@@ -1,9 +1,11 @@
 /** Finds a file's type from its bytes, and judges the type that its owner declared. */
 import { canonicalMime, FORMATS, formatOfMime, splitFilename } from '../catalog/formats.ts';
+import type { OwnFormat } from '../catalog/own-formats.ts';
 import { type ByteSource, openBytes } from './bytes.ts';
 import { isLooseSpelling, isUnheardOf, meansUnknown } from './declared.ts';
 import type { Fit } from './fit.ts';
 import { identify } from './identify.ts';
+import { findOwnFormat } from './own.ts';
 import { isTextType } from './text.ts';
 
 export type { ByteSource };
@@ -15,13 +17,31 @@ export interface Detection {
   matches: boolean;
 }
 
-export async function detectType(source: ByteSource, declaredMime: string, filename: string): Promise<Detection> {
-  const found = await identify(await openBytes(source));
+/** `ownFormats` are those of the catalog: what the operator's classes bring. */
+export async function detectType(
+  source: ByteSource,
+  declaredMime: string,
+  filename: string,
+  ownFormats: OwnFormat[] = [],
+): Promise<Detection> {
+  const bytes = await openBytes(source);
+  const found = await identify(bytes);
+  const declared = canonicalMime(declaredMime);
+  const builtIn = judge(found, declared, filename);
+  const isText = found.others.includes(FORMATS.txt.mime);
+  const own = findOwnFormat(ownFormats, { head: bytes.head, isText, declared, filename, otherwise: builtIn.mime });
+  if (ownFormats.some(({ mime }) => mime === declared)) {
+    return own?.mime === declared ? { mime: declared, matches: true } : { mime: found.mime, matches: false };
+  }
+  return own ? { ...builtIn, mime: own.mime } : builtIn;
+}
+
+function judge(found: Fit, declared: string, filename: string): Detection {
   const { format } = splitFilename(filename);
   const named = format && FORMATS[format].mime;
   const unnamed = found.mayBeMail && /\.eml$/i.test(filename) ? FORMATS.txt.mime : found.mime;
   const own = named && found.byName && found.others.includes(named) ? named : unnamed;
-  const agreed = agree(found, own, canonicalMime(declaredMime), named);
+  const agreed = agree(found, own, declared, named);
   return { mime: agreed ?? own, matches: agreed !== undefined };
 }
 

@@ -1,5 +1,5 @@
 import { API_VERSION, type Conversion, LABELS } from '../../crds/types.ts';
-import { formatOfMime } from '../catalog/formats.ts';
+import { sourceOfRecord } from '../records/conversions.ts';
 import type { ConversionRecord } from '../records/types.ts';
 
 export function labelsOf(record: ConversionRecord): Record<string, string> {
@@ -7,7 +7,7 @@ export function labelsOf(record: ConversionRecord): Record<string, string> {
     [LABELS.conversion]: record._id,
     [LABELS.account]: record.accountId,
     [LABELS.workerType]: record.workerType,
-    [LABELS.sourceFormat]: formatOfMime(record.input.mime) ?? '',
+    [LABELS.sourceFormat]: sourceOfRecord(record) ?? '',
     ...(record.bulkId && { [LABELS.bulk]: record.bulkId }),
   };
 }

@@ -1,7 +1,9 @@
 import type { ClientSession } from 'mongodb';
+import { formatOfMime } from '../catalog/formats.ts';
 import type { Plan } from '../catalog/plan.ts';
 import type { Destination } from '../outbound.ts';
 import type { Keyring } from '../sealing.ts';
+import type { Resolved } from '../worker-protocol.ts';
 import { type Database, WRITE_TIMEOUT_MS } from './database.ts';
 import { factsOf } from './files.ts';
 import { followUpsOf } from './follow-ups.ts';
@@ -27,11 +29,12 @@ export function newConversion(order: Order, keyring: Keyring): ConversionRecord 
     accountId: account._id,
     tier: account.tier,
     ...rest,
-    workerType: plan.pair.worker as ConversionRecord['workerType'],
+    workerType: plan.pair.worker,
     input: factsOf(file),
-    target: plan.pair.target as ConversionRecord['target'],
+    target: plan.pair.target,
     preset: plan.preset.id,
     options: plan.options,
+    resolved: resolvedOf(plan),
     hasPassword,
     sealed: hasPassword ? keyring.seal(plan.secrets, id) : undefined,
     ...followUpsOf(id, exportTo, keyring),
@@ -43,6 +46,20 @@ export function newConversion(order: Order, keyring: Keyring): ConversionRecord 
     attempts: [],
     queuedAt: new Date(),
   };
+}
+
+function resolvedOf({ pair: { source, targetMime, program }, className, params, secrets }: Plan): Resolved {
+  const open = Object.entries(params).filter(([key]) => !Object.hasOwn(secrets, key));
+  return { className, source, targetMime, params: Object.fromEntries(open), program };
+}
+
+/** The ConverterClass whose Jobs do the work. */
+export function classOfRecord({ resolved, workerType }: ConversionRecord): string {
+  return resolved?.className ?? workerType;
+}
+
+export function sourceOfRecord({ resolved, input }: ConversionRecord): string | undefined {
+  return resolved?.source ?? formatOfMime(input.mime);
 }
 
 /** One compare-and-set. Gives the record after the event, or nothing if someone else has written it since. */

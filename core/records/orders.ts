@@ -1,3 +1,4 @@
+import type { Catalog } from '../catalog/index.ts';
 import { planConversion, type Wish } from '../catalog/plan.ts';
 import type { Order } from './conversions.ts';
 import type { Account, ReadyFile } from './types.ts';
@@ -10,8 +11,9 @@ export function planOrder(
   account: Account,
   file: ReadyFile,
   { target, preset, options, preserveMetadata = false }: Omit<Wish, 'sourceMime' | 'free'>,
+  catalog: Catalog,
 ): PlannedOrder {
   const free = account.tier === 'free';
-  const plan = planConversion({ sourceMime: file.mime, target, preset, options, preserveMetadata, free });
+  const plan = planConversion({ sourceMime: file.mime, target, preset, options, preserveMetadata, free }, catalog);
   return { account, file, plan, preserveMetadata };
 }

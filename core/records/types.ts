@@ -1,8 +1,7 @@
 /** The documents in MongoDB. Released ones must stay readable: add optional fields, or raise `SCHEMA_VERSION`. */
-import type { FormatName } from '../catalog/formats.ts';
-import type { Params, WorkerType } from '../catalog/types.ts';
+import type { Params } from '../catalog/types.ts';
 import type { Keyed } from '../sealing.ts';
-import type { ErrorCode, Facts, Findings } from '../worker-protocol.ts';
+import type { ErrorCode, Facts, Findings, Resolved } from '../worker-protocol.ts';
 
 export const SCHEMA_VERSION = 1;
 
@@ -152,12 +151,15 @@ export interface ConversionRecord extends Stored {
   /** The caller's own text. */
   reference?: string;
 
-  workerType: WorkerType;
+  /** What clients see. `classOfRecord` says where it runs. */
+  workerType: string;
   input: FileFacts;
-  target: FormatName;
+  target: string;
   preset: string;
   /** As they were sent, less the passwords. */
   options: Params;
+  /** An older API leaves it out. */
+  resolved?: Resolved;
   preserveMetadata: boolean;
   /** Stays true when `sealed` is dropped, so that a retry knows that it lacks something. */
   hasPassword: boolean;

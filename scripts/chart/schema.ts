@@ -50,7 +50,14 @@ function closed(properties: Record<string, Schema>): Schema {
 /** The fields of a ConverterClass that values may set. `paused` is the operator's, and pull secrets are shared. */
 export function converterFields(crd: string): Record<string, Schema> {
   const fields: Record<string, Schema> = parse(crd).spec.versions[0].schema.openAPIV3Schema.properties.spec.properties;
-  const { paused: _paused, imagePullSecrets: _secrets, resources, ...settable } = fields;
+  const {
+    paused: _paused,
+    imagePullSecrets: _secrets,
+    formats: _formats,
+    converts: _converts,
+    resources,
+    ...settable
+  } = fields;
   return { ...settable, resources: { ...BY_NAME['resources'], description: resources?.description } };
 }
 

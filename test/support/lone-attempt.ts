@@ -6,6 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import { runAttempt } from '../../converter-image/attempt.ts';
 import { Gateway } from '../../converter-image/gateway.ts';
 import { FORMATS } from '../../core/catalog/formats.ts';
+import { planConversion } from '../../core/catalog/plan.ts';
 import { DEFAULT_LIMITS } from '../../core/worker-protocol.ts';
 
 /** Gives the attempt's result, with the bytes that were uploaded as `stored`. `refusal` is the store's answer to them. */
@@ -33,6 +34,7 @@ export async function attempt(engine, directory, { bytes, source, target, preset
     patienceSeconds: 0,
   };
   const gateway = new Gateway(url, '/dev/null');
-  const workplace = { engine, gateway, threads: 2, terminated: new AbortController().signal };
+  const { className } = planConversion({ sourceMime: FORMATS[source].mime, target, preset });
+  const workplace = { className, engine, gateway, threads: 2, terminated: new AbortController().signal };
   return { ...(await runAttempt(workplace, assignment, directory)), stored };
 }

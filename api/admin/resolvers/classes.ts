@@ -1,10 +1,10 @@
-import { WORKER_TYPES } from '../../../core/catalog/types.ts';
+import { type Catalog, classOf } from '../../../core/catalog/index.ts';
 import type { ConverterClass } from '../../../crds/types.ts';
 import { audited } from '../audited.ts';
 import { found } from '../errors.ts';
-import type { ConverterClass as Described, Resolvers } from '../schema.generated.ts';
+import type { ConverterClass as Described, Pair, Resolvers } from '../schema.generated.ts';
 
-function describe({ metadata, spec, status }: ConverterClass): Described {
+function describe({ metadata, spec, status }: ConverterClass, catalog: Catalog): Described {
   const readiness = status?.conditions?.find((condition) => condition.type === 'Ready');
   const ready = readiness?.status === 'True' && readiness.reason !== 'Paused';
   return {
@@ -17,22 +17,34 @@ function describe({ metadata, spec, status }: ConverterClass): Described {
     standbyReady: status?.standby ?? 0,
     ready,
     notReadyMessage: ready ? null : (readiness?.message ?? 'The controller has not seen it yet.'),
+    pairs: pairsOf(metadata.name, catalog),
   };
+}
+
+function pairsOf(name: string, catalog: Catalog): Pair[] {
+  return catalog.pairs.flatMap((pair) => {
+    const presets = pair.presets.filter((preset) => classOf(pair, preset) === name).map(({ id }) => id);
+    return presets.length > 0 ? [{ source: pair.source, target: pair.target, presets }] : [];
+  });
 }
 
 export const classes: Resolvers = {
   Query: {
-    converterClasses: async (_, __, { kube }) => (await kube.classes.list()).items.map(describe),
+    converterClasses: async (_, __, { kube, catalog }) =>
+      (await kube.classes.list()).items.map((item) => describe(item, catalog.current)),
   },
 
   Mutation: {
-    async setClassPaused(_, { name, paused }, { kube, database }) {
-      const isWorkerType = WORKER_TYPES.some((type) => type === name);
-      found(isWorkerType ? await kube.classes.get(name) : undefined, 'converter class', name);
+    async setClassPaused(_, { name, paused }, { kube, database, catalog }) {
+      found(
+        (await kube.classes.list()).items.find(({ metadata }) => metadata.name === name),
+        'converter class',
+        name,
+      );
       // The entry is written first and committed last: without MongoDB nothing changes, and a refusal leaves no entry.
       return audited(database, async (_session, note) => {
         await note({ action: paused ? 'class.paused' : 'class.resumed', subject: name });
-        return describe(await kube.classes.patch(name, { spec: { paused } }));
+        return describe(await kube.classes.patch(name, { spec: { paused } }), catalog.current);
       });
     },
   },

@@ -1,5 +1,5 @@
 import { GraphQLError } from 'graphql';
-import { tryChange } from '../../../core/records/conversions.ts';
+import { classOfRecord, tryChange } from '../../../core/records/conversions.ts';
 import { jobNameOf, waitingOf } from '../../../core/records/lifecycle.ts';
 import type { ConversionRecord } from '../../../core/records/types.ts';
 import { audited } from '../audited.ts';
@@ -8,16 +8,19 @@ import { searchConversions } from '../conversion-search.ts';
 import { found, refusal } from '../errors.ts';
 import { orderAgain, retry } from '../retry.ts';
 import type { Resolvers } from '../schema.generated.ts';
+import { shownWorkerType } from '../worker-types.ts';
 
 export const conversions: Resolvers = {
   Query: {
     conversion: (_, { id }, { load }) => load.conversion(id),
-    conversions: (_, args, { database }) => searchConversions(database, args),
+    conversions: (_, args, context) => searchConversions(context, args),
   },
 
   Conversion: {
     id: (record) => record._id,
     account: (record, _, { load }) => load.account(record.accountId),
+    workerType: (record) => shownWorkerType(record.workerType),
+    className: classOfRecord,
     waitingReason: (record) => waitingOf(record)?.reason,
     waitingMessage: (record) => waitingOf(record)?.message,
     input: ({ input, findings }) => ({ ...input, facts: findings?.input }),

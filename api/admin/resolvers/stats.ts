@@ -4,16 +4,17 @@ import { checked, refusal } from '../errors.ts';
 import { pageSize } from '../pages.ts';
 import type { Period, Resolvers } from '../schema.generated.ts';
 import { failuresOf, periodsOf, queueOf } from '../stats.ts';
+import { storedWorkerTypes } from '../worker-types.ts';
 
 const DAY_SECONDS = 24 * 3600;
 
 export const stats: Resolvers = {
   Query: {
-    stats(_, args) {
+    stats(_, args, { catalog }) {
       const until = args.until ?? new Date();
       const since = args.since ?? plusSeconds(until, -DAY_SECONDS);
       if (since >= until) throw refusal('BAD_USER_INPUT', 'since must be before until.');
-      return { since, until, workerType: args.workerType ?? undefined };
+      return { since, until, workerTypes: storedWorkerTypes(catalog, args.workerType) };
     },
   },
 

@@ -27,7 +27,7 @@ export const values = {
   }),
   Tier: upperCased(['free', 'pro', 'max']),
   ConversionStatus: upperCased(STATUSES),
-  WorkerType: upperCased(WORKER_TYPES),
+  WorkerType: upperCased([...WORKER_TYPES, 'other']),
   ErrorCode: upperCased(ERROR_CODES),
   AttemptOutcome: upperCased(['completed', 'failed', 'cancelled', 'lost']),
   FileState: upperCased(['reserved', 'ready', 'deleted']),

@@ -36,7 +36,7 @@ function ConverterClass({ onChange, ...shown }: LoadFragment & { onChange: () =>
   const { name, paused, ready, running, maxConcurrent, backlog } = shown;
   const toggle = (): Promise<void> => call('SetClassPaused', { name, paused: !paused }).then(onChange);
   const state = ready ? <Badge tone="good">Ready</Badge> : <Badge tone="bad">Not ready</Badge>;
-  const queue = href('conversions', { workerType: name.toUpperCase(), status: 'QUEUED' });
+  const queue = href('conversions', { className: name, status: 'QUEUED' });
   return (
     <Card
       title={words(name)}

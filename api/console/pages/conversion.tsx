@@ -154,7 +154,7 @@ function Details(conversion: DetailFragment): VNode {
         facts={{
           Id: <code>{conversion.id}</code>,
           Account: <AccountLink id={conversion.accountId} account={conversion.account} />,
-          Worker: words(conversion.workerType),
+          Worker: words(conversion.className),
           Input: <StoredFile {...input} />,
           Target: <code>{conversion.targetFormat}</code>,
           Preset: <code>{conversion.preset}</code>,

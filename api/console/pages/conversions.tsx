@@ -21,7 +21,7 @@ const COLUMNS: Column<SummaryFragment>[] = [
   },
   { title: 'To', cell: ({ targetFormat }) => <code>{targetFormat}</code> },
   { title: 'Status', cell: (conversion) => <Standing {...conversion} /> },
-  { title: 'Worker', cell: ({ workerType }) => words(workerType) },
+  { title: 'Worker', cell: ({ className }) => words(className) },
   {
     title: 'Account',
     kind: 'text',
@@ -41,12 +41,13 @@ const COLUMNS: Column<SummaryFragment>[] = [
 ];
 
 export function Conversions({ params }: { params: Params }): VNode {
-  const { accountId, bulkId, since, until, after } = params;
+  const { accountId, className, bulkId, since, until, after } = params;
   const filters = {
     status: oneOf(STATUSES, params.status),
     workerType: oneOf(WORKER_TYPES, params.workerType),
     errorCode: oneOf(ERROR_CODES, params.errorCode),
     accountId,
+    className,
     bulkId,
     since,
     until,
@@ -74,6 +75,7 @@ export function Conversions({ params }: { params: Params }): VNode {
         <TimeFilter label="From" name="since" time={since} />
         <TimeFilter label="Before" name="until" time={until} />
         <Chip label="Account" name="accountId" value={accountId} />
+        <Chip label="Class" name="className" value={className} />
         <Chip label="Bulk" name="bulkId" value={bulkId} />
       </div>
       <Loaded query={query}>

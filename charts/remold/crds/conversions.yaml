@@ -108,6 +108,9 @@ spec:
                   description: The format of the input.
                   type: string
                 workerType:
+                  description: The worker_type of the REST API.
+                  type: string
+                className:
                   description: The ConverterClass that does the work.
                   type: string
                 jobName:

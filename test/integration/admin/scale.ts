@@ -2,6 +2,7 @@
 import { pino } from 'pino';
 import { createAdminApp } from '../../../api/admin/app.ts';
 import { listen } from '../../../core/program.ts';
+import { PublishedCatalog } from '../../../core/records/catalog.ts';
 import { prepareDatabase } from '../../../core/records/database.ts';
 import { graphql } from '../../support/client.ts';
 import { pastConversion, storeHistory } from '../../support/history.ts';
@@ -35,7 +36,7 @@ export async function scale(t, stack) {
   const records = Array.from({ length: RECORDS }, (_, number) => pastConversion(number, timing));
   const { adminToken } = stack;
   const server = await listen(
-    createAdminApp({ database, settings: { adminToken }, log: pino(process.stderr) }),
+    createAdminApp({ database, catalog: new PublishedCatalog(), settings: { adminToken }, log: pino(process.stderr) }),
     '127.0.0.1',
     0,
   );
