@@ -1,6 +1,6 @@
 # `make generate` makes values.schema.json and docs/chart-values.md from this file, and `settings` from core/settings.ts.
 
-# Remold's own six images.
+# Remold's own images.
 image:
   # The registry and path that `make images` pushed to.
   registry: localhost/remold
@@ -105,11 +105,13 @@ controller:
   # Annotations for its pods.
   podAnnotations: {}
 
-# Fields for all five classes, such as `runtimeClassName` or `nodeSelector`. A field under `converters` wins.
+# Fields for every class, such as `runtimeClassName` or `nodeSelector`. A field under `converters` wins.
 converterDefaults: {}
 
 # The spec of each ConverterClass. Timeouts and work volumes leave room for an input of 2 GB.
 # Unless it is set, `maxConcurrentPerAccount` of `video` is one below its `maxConcurrent`, and at least 1.
+# `browser` and `ocr` are left out with `enabled: false`. Each takes the `nodeSelector`, `tolerations`, `affinity`,
+# `priorityClassName`, `runtimeClassName`, `podLabels` and `podAnnotations` of `document` unless it has its own.
 converters:
   image:
     timeoutSeconds: 1800
@@ -156,6 +158,29 @@ converters:
     resources:
       requests: { cpu: 100m, memory: 128Mi }
       limits: { cpu: 2, memory: 2Gi }
+  browser:
+    enabled: false
+    timeoutSeconds: 600
+    maxConcurrent: 4
+    standby: 1
+    maxConversionsPerJob: 1
+    workVolumeSize: 10Gi
+    resources:
+      requests: { cpu: 100m, memory: 512Mi }
+      limits: { cpu: 2, memory: 3Gi }
+  ocr:
+    enabled: false
+    timeoutSeconds: 14400
+    maxConcurrent: 2
+    standby: 1
+    maxConversionsPerJob: 1
+    workVolumeSize: 20Gi
+    resources:
+      requests: { cpu: 100m, memory: 256Mi }
+      limits: { cpu: 4, memory: 4Gi }
+
+# Classes of your own, by name. Each has an `image`, `converts` and perhaps `formats`, and may have any field above.
+extraConverters: {}
 
 # An Ingress for the API and the bundled store. The admin port is never part of it.
 ingress:

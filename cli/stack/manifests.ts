@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { parseAllDocuments } from 'yaml';
+import { BUILT_IN_CLASSES, isWorkerType } from '../../core/catalog/types.ts';
 import type { ConverterClassSpec } from '../../crds/types.ts';
 import { NAMESPACE, PACKAGE_ROOT, type Stack } from './home.ts';
 import { APPLY, hasStatus, Kubernetes } from './kubernetes.ts';
@@ -15,8 +16,8 @@ const ESTABLISH_TIMEOUT_MS = 60_000;
 
 export const CLASSES_PATH = `/apis/remold.dev/v1alpha1/namespaces/${NAMESPACE}/converterclasses`;
 
-/** Changes to the spec of each worker type's class. Those under `all` apply to every class. */
-export type ClassOverrides = Record<string, Partial<ConverterClassSpec>>;
+/** Changes to the spec of each class. Those under `all` apply to every class, and `false` leaves an optional one out. */
+export type ClassOverrides = Record<string, Partial<ConverterClassSpec> | false>;
 
 export interface Manifest {
   apiVersion: string;
@@ -27,7 +28,17 @@ export interface Manifest {
 
 export async function renderManifests({ home, tools }: Stack, overrides: ClassOverrides = {}): Promise<Manifest[]> {
   const templates = ['rbac', 'converterclasses'].map((name) => `--show-only=templates/${name}.yaml`);
-  const args = ['template', 'remold', join(PACKAGE_ROOT, 'charts/remold'), `--namespace=${NAMESPACE}`, ...templates];
+  const switches = BUILT_IN_CLASSES.filter((name) => !isWorkerType(name) && name in overrides).map(
+    (name) => `--set=converters.${name}.enabled=${overrides[name] !== false}`,
+  );
+  const args = [
+    'template',
+    'remold',
+    join(PACKAGE_ROOT, 'charts/remold'),
+    `--namespace=${NAMESPACE}`,
+    ...templates,
+    ...switches,
+  ];
   const { stdout } = await promisify(execFile)(join(tools, 'helm'), args, { env: { HOME: join(home, 'cache') } });
   const crds = join(PACKAGE_ROOT, 'crds');
   const definitions = readdirSync(crds)
@@ -74,8 +85,8 @@ async function applyClass(kubernetes: Kubernetes, manifest: Manifest): Promise<v
     } catch (error) {
       // A conflict is a change by the user, which stays.
       if (hasStatus(error, 409)) return;
-      // The definition may not be served yet (404), or still in an older form that lacks a field (500).
-      if (!hasStatus(error, 404, 500) || performance.now() > deadline) throw error;
+      // The definition may not be served yet (404), or still in an older form that lacks a field (500) or a name (422).
+      if (!hasStatus(error, 404, 422, 500) || performance.now() > deadline) throw error;
     }
   }
 }

@@ -28,8 +28,12 @@ function valueTable({ members }: Value): string {
 }
 
 function converterTables({ members: classes = [] }: Value, fields: Record<string, Schema>): string {
-  const defaults = classes.map(({ name, members = [] }) => [name, ...members.map(({ initial }) => code(initial))]);
-  const columns = classes[0]?.members?.map(({ name }) => `\`${name}\``) ?? [];
+  const names = classes[0]?.members?.map(({ name }) => name) ?? [];
+  const defaults = classes.map(({ name, members = [] }) => [
+    name,
+    ...members.filter((member) => names.includes(member.name)).map(({ initial }) => code(initial)),
+  ]);
+  const columns = names.map((name) => `\`${name}\``);
   const meanings = Object.entries(fields).map(([name, { description = '' }]) => [`\`${name}\``, description]);
   return [table(['Class', ...columns], defaults), table(['Field of `converters.TYPE`', 'Meaning'], meanings)].join(
     '\n\n',

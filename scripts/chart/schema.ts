@@ -1,5 +1,6 @@
 /** values.schema.json. A value has the type of its default, unless its name or its place says more. */
 import { parse } from 'yaml';
+import { BUILT_IN_CLASSES } from '../../core/catalog/types.ts';
 import { type Schema, settingSchemas } from './settings.ts';
 import type { Value } from './values.ts';
 
@@ -47,9 +48,12 @@ function closed(properties: Record<string, Schema>): Schema {
   return { type: 'object', additionalProperties: false, properties };
 }
 
+function specFields(crd: string): Record<string, Schema> {
+  return parse(crd).spec.versions[0].schema.openAPIV3Schema.properties.spec.properties;
+}
+
 /** The fields of a ConverterClass that values may set. `paused` is the operator's, and pull secrets are shared. */
 export function converterFields(crd: string): Record<string, Schema> {
-  const fields: Record<string, Schema> = parse(crd).spec.versions[0].schema.openAPIV3Schema.properties.spec.properties;
   const {
     paused: _paused,
     imagePullSecrets: _secrets,
@@ -57,14 +61,36 @@ export function converterFields(crd: string): Record<string, Schema> {
     converts: _converts,
     resources,
     ...settable
-  } = fields;
+  } = specFields(crd);
   return { ...settable, resources: { ...BY_NAME['resources'], description: resources?.description } };
+}
+
+function referencesTo(fields: Record<string, Schema>): Record<string, Schema> {
+  return Object.fromEntries(
+    Object.keys(fields).map((name) => [name, { $ref: `#/definitions/converter/properties/${name}` }]),
+  );
+}
+
+/** The API server and the controller judge what is inside `formats` and `converts`. */
+function ownConverters(crd: string): Schema {
+  const list: Schema = { type: 'array', items: { type: 'object' } };
+  const spec = closed({ ...referencesTo(converterFields(crd)), formats: list, converts: list });
+  return {
+    type: 'object',
+    propertyNames: { not: { enum: [...BUILT_IN_CLASSES] } },
+    additionalProperties: { ...spec, required: ['image', 'converts'] },
+  };
 }
 
 export function buildSchema(values: Value[], converterCrd: string): Schema {
   const settings = settingSchemas();
+  const fields = converterFields(converterCrd);
 
   function shapeOf({ name, path, initial, members }: Value): Schema {
+    if (path === 'extraConverters') return ownConverters(converterCrd);
+    if (path.startsWith('converters.') && members?.some((member) => member.name === 'enabled')) {
+      return { allOf: [{ $ref: '#/definitions/optionalConverter' }] };
+    }
     if (/^(converterDefaults|converters\.\w+)$/.test(path)) return { allOf: [{ $ref: '#/definitions/converter' }] };
     if (members) return closed(propertiesOf(members));
     if (path.startsWith('settings.')) return settings[name] ?? {};
@@ -83,6 +109,9 @@ export function buildSchema(values: Value[], converterCrd: string): Schema {
     $schema: 'http://json-schema.org/draft-07/schema#',
     // Helm adds `global` when this chart is part of another.
     ...closed({ ...propertiesOf(values), global: { type: 'object' } }),
-    definitions: { converter: closed(converterFields(converterCrd)) },
+    definitions: {
+      converter: closed(fields),
+      optionalConverter: closed({ ...referencesTo(fields), enabled: { type: 'boolean' } }),
+    },
   };
 }

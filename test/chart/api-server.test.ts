@@ -1,11 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import t from 'tap';
 import { parse } from 'yaml';
 import { buildJob } from '../../controller/job-template.ts';
 import { startStack } from '../support/stack.ts';
 import { until } from '../support/until.ts';
-import { CHART, EXTERNAL, INGRESS, NAMESPACE, render, ROOT } from './render.ts';
+import { CHART, EXTERNAL, GRAPHVIZ, INGRESS, NAMESPACE, render, ROOT } from './render.ts';
 
 const stack = await startStack(t, { serversOnly: true });
 const kubectl = (...args) => stack.kubectl(...args);
@@ -86,6 +87,8 @@ const VALUES = {
     api: { ...program, service: { type: 'LoadBalancer', annotations: { 'example.com/internal': 'true' } } },
     controller: program,
     converterDefaults: { ...placement, runtimeClassName: 'gvisor' },
+    converters: { browser: { enabled: true }, ocr: { enabled: true } },
+    extraConverters: { graphviz: GRAPHVIZ.spec },
     hooks: { podAnnotations: placement.podAnnotations, podLabels: placement.podLabels },
     mongodb: { ...placement, persistence: { existingClaim: 'mine' } },
     seaweedfs: { persistence: { storageClassName: 'fast', size: '1Ti' } },
@@ -105,7 +108,7 @@ for (const [name, values] of Object.entries(VALUES)) {
     const jobs = all('ConverterClass').map(({ metadata, spec }) =>
       buildJob({ metadata: { ...metadata, uid: '1' }, spec }, settings),
     );
-    t.equal((await validate([...objects, ...jobs])).trim().split('\n').length, objects.length + 5);
+    t.equal((await validate([...objects, ...jobs])).trim().split('\n').length, objects.length + jobs.length);
   });
 }
 
@@ -128,4 +131,19 @@ t.test('the monitoring objects carry the alerts and the dashboard unchanged', as
 t.test('it refuses a render whose pod breaks the restricted level', async (t) => {
   const { objects } = await render({ valkey: { podSecurityContext: { runAsUser: 0 } } });
   await t.rejects(validate(objects), /PodSecurity "restricted/);
+});
+
+// Last, as it leaves a definition changed.
+t.test('Helm stops at a definition that was not upgraded, and says what to run', async (t) => {
+  const helm = () =>
+    execa('helm', ['template', 'remold', CHART, `--namespace=${NAMESPACE}`, '--dry-run=server'], {
+      env: { KUBECONFIG: stack.kubeconfig },
+    });
+  await t.resolves(helm());
+  const path = '/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/formats';
+  const patch = JSON.stringify([{ op: 'remove', path }]);
+  await kubectl('patch', 'crd', 'converterclasses.remold.dev', '--type=json', `--patch=${patch}`);
+  await t.rejects(helm(), {
+    stderr: /converterclasses\.remold\.dev in the cluster lacks spec\.formats.*helm show crds/,
+  });
 });

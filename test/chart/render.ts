@@ -1,10 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { parseAllDocuments } from 'yaml';
+import { parse, parseAllDocuments } from 'yaml';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const CHART = join(ROOT, 'charts/remold');
 export const NAMESPACE = 'chart-test';
+export const GRAPHVIZ = parse(readFileSync(join(ROOT, 'examples/graphviz/class.yaml'), 'utf8'));
 
 export async function renderText(values = {}, chart = CHART) {
   const args = ['template', 'remold', chart, `--namespace=${NAMESPACE}`, '--values=-'];

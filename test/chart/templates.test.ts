@@ -7,7 +7,7 @@ import { WORKER_LABELS } from '../../controller/job-template.ts';
 import { settingSchemas } from '../../scripts/chart/settings.ts';
 import { scratch } from '../support/engine.ts';
 import { readDump } from '../upgrade/dump.ts';
-import { CHART, EXTERNAL, INGRESS, render, renderText } from './render.ts';
+import { CHART, EXTERNAL, GRAPHVIZ, INGRESS, render, renderText } from './render.ts';
 
 t.setTimeout(900_000);
 const PROGRAMS = { api: ApiSettings, controller: ControllerSettings };
@@ -47,7 +47,7 @@ t.test('every setting can be changed by a value, and arrives as it was given', a
     return choices?.find((choice) => choice !== initial) ?? (pattern ? 'https://example.com/a' : 'other');
   };
   const settings = Object.fromEntries(Object.entries(settingSchemas()).map(([name, schema]) => [name, other(schema)]));
-  const { environment } = await render({ ...EXTERNAL, settings });
+  const { environment } = await render({ ...EXTERNAL, GRAPHVIZ, settings });
   const urls = { REMOLD_MONGODB_URL: 'mongodb://database', REMOLD_REDIS_URL: 'redis://cache' };
   const read = {};
   for (const [name, schema] of Object.entries(PROGRAMS)) {
@@ -132,6 +132,40 @@ t.test("a class's own field wins over converterDefaults, and paused is never ren
   t.notOk(all('ConverterClass').some(({ spec }) => 'paused' in spec));
 });
 
+t.test(
+  'browser and ocr are placed and isolated like document, field by field, unless they have their own',
+  async (t) => {
+    const document = {
+      runtimeClassName: 'gvisor',
+      nodeSelector: { pool: 'sandbox' },
+      tolerations: [{ key: 'sandbox' }],
+    };
+    const converters = {
+      document: { ...document, image: 'mine', maxConcurrent: 9 },
+      browser: { enabled: true },
+      ocr: { enabled: true, nodeSelector: { size: 'large' } },
+    };
+    const { one } = await render({ converters, converterDefaults: { runtimeClassName: 'runc' } });
+    const [browser, ocr] = ['browser', 'ocr'].map((name) => one('ConverterClass', name).spec);
+    t.match(browser, { ...document, image: /converter-browser:/, maxConcurrent: 4, enabled: undefined });
+    t.strictSame([ocr.runtimeClassName, ocr.nodeSelector], ['gvisor', { size: 'large' }]);
+  },
+);
+
+t.test('browser and ocr can be left out, and classes of your own added', async (t) => {
+  const off = { enabled: false };
+  const { all, one } = await render({
+    converters: { browser: off, ocr: off },
+    converterDefaults: { runtimeClassName: 'gvisor' },
+    extraConverters: { graphviz: GRAPHVIZ.spec },
+  });
+  t.same(
+    all('ConverterClass').map(({ metadata }) => metadata.name),
+    ['archive', 'audio', 'document', 'graphviz', 'image', 'video'],
+  );
+  t.hasStrict(one('ConverterClass', 'graphviz').spec, { ...GRAPHVIZ.spec, runtimeClassName: 'gvisor' });
+});
+
 t.test('clamd hashes the look of pictures unless it is told not to', async (t) => {
   const configOf = ({ one }) => one('ConfigMap', 'remold-clamd').data['clamd.conf'];
   t.notMatch(configOf(defaults), /FuzzyHash/);
@@ -154,8 +188,12 @@ t.test("the release's values still serve, given anew or kept by --reuse-values",
   await cp(CHART, reusing, { recursive: true });
   await writeFile(join(reusing, 'values.yaml'), JSON.stringify(released));
   const namesOf = ({ objects }) => objects.map(({ kind, metadata }) => `${kind} ${metadata.name}`);
-  for (const chart of [await render(released), await render({}, reusing)]) {
-    t.same(namesOf(chart), namesOf(defaults));
+  const withoutOptional = await render({ converters: { browser: { enabled: false }, ocr: { enabled: false } } });
+  for (const [chart, expected] of [
+    [await render(released), defaults],
+    [await render({}, reusing), withoutOptional],
+  ]) {
+    t.same(namesOf(chart), namesOf(expected));
     t.equal(chart.one('ConverterClass', 'video').spec.maxConcurrentPerAccount, 1);
     const [store] = chart.one('StatefulSet', 'remold-seaweedfs').spec.template.spec.containers;
     t.same([store.image, store.command.at(-1)], [released.seaweedfs.image, '-s3.port.iceberg=0']);
@@ -168,6 +206,9 @@ t.test("the release's values still serve, given anew or kept by --reuse-values",
 const REFUSED = [
   [{ converter: {} }, /'converter' not allowed/],
   [{ converters: { pdf: {} } }, /converters.*'pdf' not allowed/],
+  [{ converters: { image: { enabled: false } } }, /converters\/image.*'enabled' not allowed/s],
+  [{ extraConverters: { graphviz: { image: 'mine' } } }, /extraConverters\/graphviz.*converts/s],
+  [{ extraConverters: { image: GRAPHVIZ.spec } }, /invalid propertyName 'image'/],
   [{ converters: { image: { paused: true } } }, /converters\/image.*'paused' not allowed/s],
   [{ converters: { video: { standby: -1 } } }, /converters\/video\/standby/],
   [{ api: { resources: { limits: { memory: '1 GB' } } } }, /api\/resources\/limits\/memory/],

@@ -35,14 +35,15 @@ for (const signal of ['SIGINT', 'SIGTERM']) {
 /**
  * `t` may be undefined; call `remove()` then.
  * - `settings`: as named in core/settings.ts. They may also replace the stack's own, such as `s3Endpoint`.
- * - `classes`: spec overrides by worker type, or under `all`. `standby` is 0 unless given.
+ * - `classes`: spec overrides by name, or under `all`. `standby` is 0 unless given. `browser` and `ocr` are there
+ *   only if they are named, as in `{ browser: {} }`.
  * - `serversOnly`: no API, no controller, and so no key and no bucket.
  */
 export async function startStack(t, { settings = {}, classes = {}, serversOnly = false } = {}) {
   const home = canonical(mkdtempSync(join(tmpdir(), 'remold-')));
   const options = {
     settings,
-    classes: { ...classes, all: { standby: 0, ...classes.all } },
+    classes: { browser: false, ocr: false, ...classes, all: { standby: 0, ...classes.all } },
     serversOnly,
     owner: process.pid,
   };

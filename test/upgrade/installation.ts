@@ -84,7 +84,10 @@ export class Installation {
   async #useWorkers(version) {
     const { writeShims } = await load(this.roots[version], 'cli/stack/shell.ts');
     writeShims(this.layout);
-    await this.#apply(version, ({ kind }) => kind === 'ConverterClass');
+    const classes = await this.#apply(version, ({ kind }) => kind === 'ConverterClass');
+    // Helm deletes what the chart of that version lacks.
+    const others = classes.map(({ metadata }) => `metadata.name!=${metadata.name}`).join(',');
+    await this.stack.kubectl('delete', 'converterclasses', `--field-selector=${others}`);
     await until(async () => {
       const { items } = await getJson(this.stack, 'converterclasses');
       return items.every(
@@ -97,6 +100,8 @@ export class Installation {
   async #apply(version, isWanted) {
     const { renderManifests } = await load(this.roots[version], 'cli/stack/manifests.ts');
     const manifests = await renderManifests(this.layout, { all: { image: version, standby: 1 } });
-    await applyManifests(this.layout, manifests.filter(isWanted));
+    const wanted = manifests.filter(isWanted);
+    await applyManifests(this.layout, wanted);
+    return wanted;
   }
 }
