@@ -1,4 +1,4 @@
-# One target for each worker type: image, audio, video, document and archive. `make images` builds them all.
+# One target for each built-in class. `make images` builds them all.
 # Debian's packages come first and sources last, so that a change to the code rebuilds only the last layers.
 ARG BASE=node:24-trixie-slim
 
@@ -12,7 +12,8 @@ COPY core/catalog core/catalog
 COPY converter-image converter-image
 RUN for family in image media document archive; do \
     node --no-warnings gather.ts /gathered/$family 'core/**' 'converter-image/*.ts' "converter-image/$family/**" || exit; \
-  done && chmod -R a+rX /gathered
+  done && node --no-warnings gather.ts /gathered/browser 'core/**' 'converter-image/*.ts' 'converter-image/{browser,document}/**' \
+  && chmod -R a+rX /gathered
 
 FROM ${BASE} AS base
 COPY scripts/images/install-packages.sh /usr/local/sbin/install-packages
@@ -45,11 +46,22 @@ CMD ["remold-worker", "image"]
 COPY --from=sources /gathered/image ./
 RUN node compile.js
 
-FROM base AS document
+# What every engine needs that ends in a PDF. A node keeps this layer once.
+FROM base AS pages
 RUN install-packages fontconfig fonts-crosextra-caladea fonts-crosextra-carlito fonts-dejavu-core fonts-liberation \
-  fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core \
-  libreoffice-calc-nogui libreoffice-draw-nogui libreoffice-impress-nogui libreoffice-math-nogui \
-  libreoffice-writer-nogui python3-uno pandoc poppler-data poppler-utils qpdf
+  fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core pandoc poppler-data poppler-utils qpdf
+
+# The extra fonts of DejaVu hold the one in which Chromium sets formulas.
+FROM pages AS browser
+RUN install-packages chromium-headless-shell fonts-dejavu-extra
+USER 1000:1000
+CMD ["remold-worker", "browser"]
+COPY --from=sources /gathered/browser ./
+RUN node compile.js
+
+FROM pages AS document
+RUN install-packages libreoffice-calc-nogui libreoffice-draw-nogui libreoffice-impress-nogui libreoffice-math-nogui \
+  libreoffice-writer-nogui python3-uno
 USER 1000:1000
 CMD ["remold-worker", "document"]
 COPY --from=sources /gathered/document ./

@@ -16,6 +16,7 @@ const ENGINES: Partial<Record<BuiltInClass, () => Promise<{ startEngine: StartEn
   video: () => import('./media/video.ts'),
   document: () => import('./document/index.ts'),
   archive: () => import('./archive/index.ts'),
+  browser: () => import('./browser/index.ts'),
 };
 
 const [, , className = ''] = process.argv;

@@ -21,6 +21,7 @@ export const RUNTIME_PACKAGES: Packages = {
   'libimage-exiftool-perl': { program: 'exiftool' },
   'libtiff-tools': { program: 'tiffcp' },
   ...OFFICE_PACKAGES,
+  'chromium-headless-shell': { program: 'chromium-headless-shell' },
   '7zip': { program: '7zz' },
   'libarchive-tools': { program: 'bsdtar' },
   unar: { program: 'unar' },
@@ -31,6 +32,7 @@ export const RUNTIME_PACKAGES: Packages = {
   'fonts-noto-color-emoji': { font: 'Noto Color Emoji' },
   'fonts-crosextra-carlito': { font: 'Carlito' },
   'fonts-crosextra-caladea': { font: 'Caladea' },
+  'fonts-dejavu-extra': { font: 'DejaVu Math TeX Gyre' },
   'fonts-liberation2': { font: 'Liberation Sans' },
 };
 

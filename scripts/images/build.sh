@@ -1,5 +1,5 @@
 #!/bin/sh
-# `make images`: builds the six images with Docker where it answers, else with buildah.
+# `make images`: builds the images with Docker where it answers, else with buildah.
 # It takes REGISTRY, TAG, BASE (an image with Debian and Node 24) and PUSH=true from the environment.
 set -eu
 cd "$(dirname "$0")/../.."
@@ -26,6 +26,6 @@ build() {
 }
 
 build remold --file Dockerfile
-for type in image audio video document archive; do
+for type in image audio video document archive browser; do
   build "converter-$type" --file converter-image/Dockerfile --target "$type"
 done

@@ -43,7 +43,7 @@ run() {
   fi
 }
 
-[ $# -gt 0 ] || set -- image media document archive
+[ $# -gt 0 ] || set -- image media document archive browser
 status=0
 for family; do
   case $family in
@@ -51,6 +51,7 @@ for family; do
   media) run video media imagemagick libimage-exiftool-perl ;;
   document) run document document imagemagick libimage-exiftool-perl procps unzip ;;
   archive) run archive archive bzip2 unzip xz-utils zstd ;;
+  browser) run browser browser imagemagick unzip ;;
   *) false ;;
   esac || status=1
 done

@@ -1,3 +1,4 @@
+export { pageForBrowser } from './for-browser.ts';
 export { isolatePage, withoutHidden } from './isolate.ts';
 export { recodePage } from './parse.ts';
 export { declaredEncoding, readPage } from './read.ts';

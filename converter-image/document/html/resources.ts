@@ -1,5 +1,6 @@
 /** Brings into a page the stylesheets and pictures that came in one file with it. Nothing else is opened. */
 import { fileTypeFromBuffer } from 'file-type';
+import { defaultTreeAdapter as tree } from 'parse5';
 import { attribute, create, type Element, elementsOf, type Page, replace, setAttribute, textOf } from './dom.ts';
 import { isStylesheetLink } from './losses.ts';
 
@@ -14,6 +15,7 @@ export interface Resource {
 export type Find = (link: string, base: string) => Promise<Resource | undefined>;
 
 const IMPORT = /(@import\s*(?:url\([^)]*\)|"[^"]*"|'[^']*')[^;]*;)/i;
+const CSS_LINK = /(?<!@import\s{0,9})url\(\s*["']?(?!data:|#)([^"'()]{1,2000})["']?\s*\)/i;
 const IMPORT_PARTS = /^@import\s*(?:url\(\s*["']?|["'])([^"')]*)["']?\s*\)?([^;]*);$/i;
 
 export async function embedStylesheets(page: Page, base: string, find: Find): Promise<void> {
@@ -50,10 +52,35 @@ export async function embedImages(images: Element[], base: string, find: Find): 
     const link = attribute(image, name);
     const found = link && !link.startsWith('data:') ? await find(link, base) : undefined;
     if (!found) continue;
-    // Wikis call every picture application/octet-stream.
-    const sniffed = (await fileTypeFromBuffer(found.bytes))?.mime;
-    const type = sniffed?.startsWith('image/') ? sniffed : (found.type ?? 'image/svg+xml');
-    setAttribute(image, name, `data:${type};base64,${found.bytes.toString('base64')}`);
+    setAttribute(image, name, await asData(found));
     image.attrs = image.attrs.filter((entry) => entry.name !== 'srcset');
   }
+}
+
+/** Takes the pictures and fonts that the page's own styles name. */
+export async function embedBackgrounds(page: Page, base: string, find: Find): Promise<void> {
+  for (const element of elementsOf(page)) {
+    const sheets = element.tagName === 'style' ? element.childNodes.filter((node) => tree.isTextNode(node)) : [];
+    for (const css of [...sheets, ...element.attrs.filter(({ name }) => name === 'style')]) {
+      css.value = await embedInCss(css.value, base, find);
+    }
+    const link = attribute(element, 'background');
+    const found = link && (await find(link, base));
+    if (found) setAttribute(element, 'background', await asData(found));
+  }
+}
+
+export async function embedInCss(css: string, base: string, find: Find): Promise<string> {
+  const parts = css.split(CSS_LINK).map(async (part, index) => {
+    if (index % 2 === 0) return part;
+    const found = await find(part.trim(), base);
+    return `url("${found ? await asData(found) : part.trim()}")`;
+  });
+  return (await Promise.all(parts)).join('');
+}
+
+async function asData({ bytes, type = 'image/svg+xml' }: Resource): Promise<string> {
+  // Wikis call every picture application/octet-stream.
+  const sniffed = (await fileTypeFromBuffer(bytes))?.mime;
+  return `data:${sniffed?.startsWith('image/') ? sniffed : type.replaceAll(/[^\w/+.-]/g, '')};base64,${bytes.toString('base64')}`;
 }

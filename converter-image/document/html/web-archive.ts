@@ -2,12 +2,11 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { type MimeNode, Splitter, type SplitterChunk } from '@zone-eu/mailsplit';
-import { serialize } from 'parse5';
 import type { Task } from '../../engine.ts';
 import { damaged } from '../failures.ts';
 import { attribute, elementsOf } from './dom.ts';
-import { parsePage } from './parse.ts';
-import { embedImages, embedStylesheets, type Find, type Resource } from './resources.ts';
+import { parsePage, serializePage } from './parse.ts';
+import { embedBackgrounds, embedImages, embedInCss, embedStylesheets, type Find, type Resource } from './resources.ts';
 
 export interface ArchivePart extends Resource {
   id: string;
@@ -44,9 +43,14 @@ export async function assemble(source: string, address: string, parts: ArchivePa
   const base = resolve(declaredBase, address);
   const byAddress = new Map(parts.flatMap((part) => [part.address, `cid:${part.id}`].map((key) => [key, part])));
   const find: Find = async (link, from) => byAddress.get(resolve(link, from)) ?? byAddress.get(resolve(link, NOWHERE));
-  await embedStylesheets(page, base, find);
+  // A stylesheet's addresses are relative to itself, which is forgotten once it is inside the page.
+  await embedStylesheets(page, base, async (link, from) => {
+    const sheet = await find(link, from);
+    return sheet && { ...sheet, bytes: Buffer.from(await embedInCss(sheet.bytes.toString(), sheet.address, find)) };
+  });
+  await embedBackgrounds(page, base, find);
   await embedImages(elementsOf(page, 'img', 'image'), base, find);
-  return serialize(page);
+  return serializePage(page);
 }
 
 async function decodePart(node: Header, body: Buffer): Promise<ArchivePart> {
