@@ -5,9 +5,10 @@ import type { ConversionRecord } from '../core/records/types.ts';
 import { admit } from './class/admit.ts';
 import { reconcileClass } from './class/reconcile.ts';
 import { reconcileConversion } from './conversion/reconcile.ts';
+import { startFollowUps } from './follow-ups/index.ts';
 import type { Term } from './runtime/election.ts';
 import { type Requeue, WorkQueue } from './runtime/work-queue.ts';
-import { sweepFiles, sweepRecords, sweepResources } from './sweeps.ts';
+import { sweepFiles, sweepRecords, sweepResources, sweepSeals } from './sweeps.ts';
 import { afterPlacement, connectTriggers, type Queues } from './triggers.ts';
 import { createWorld, type Services, type World } from './world.ts';
 
@@ -33,6 +34,7 @@ export async function lead(services: Services, term: Term): Promise<void> {
     };
     connectTriggers(world, queues);
     startSweeps(world);
+    startFollowUps(world, (...queue) => createQueue(world, ...queue));
     metrics.ledger = world.ledger;
     await once(term.signal, 'abort');
     metrics.ledger = undefined;
@@ -60,6 +62,7 @@ function startSweeps(world: World): void {
   const sweeps = [
     { name: 'files', sweep: sweepFiles, seconds: interval },
     { name: 'records', sweep: sweepRecords, seconds: interval },
+    { name: 'seals', sweep: sweepSeals, seconds: interval },
     { name: 'resources', sweep: sweepResources, seconds: Math.min(interval, RESOURCE_SWEEP_SECONDS) },
   ];
   for (const { name, sweep, seconds } of sweeps) {

@@ -33,6 +33,17 @@ export class Metrics {
     ),
     buckets: [0.001, 0.01, 0.05, 0.25, 1, 5],
   });
+  readonly followUpTries = new Counter(
+    this.#named(
+      'follow_up_tries_total',
+      'Tries by kind, export or delivery, and result: done, retrying or failed.',
+      'kind',
+      'result',
+    ),
+  );
+  readonly followUpBacklog = new Gauge(
+    this.#named('follow_up_backlog', 'Exports and deliveries to webhooks that are pending.', 'kind'),
+  );
   readonly #finished = new Counter(
     this.#named('conversions_finished_total', 'Conversions that have ended.', 'worker_type', 'status', 'error_code'),
   );
@@ -63,6 +74,8 @@ export class Metrics {
       sum(lines.map((line) => line.running.length)),
     );
     this.#gauge('queue_oldest_age_seconds', 'The age of the oldest conversion that no worker has.', oldestAge);
+    for (const kind of ['export', 'delivery'])
+      for (const result of ['done', 'retrying', 'failed']) this.followUpTries.inc({ kind, result }, 0);
     for (const name of WORKER_TYPES) this.addClass(name);
   }
 

@@ -1,6 +1,7 @@
 /** Removes what has expired. Each step can be repeated, so a sweep that is killed goes on at the next. */
 import pLimit from 'p-limit';
 import { isHandWritten } from '../core/kube/conversion-resource.ts';
+import type { Database } from '../core/records/database.ts';
 import { removeFile } from '../core/records/files.ts';
 import type { FileRecord } from '../core/records/types.ts';
 import type { ControllerSettings } from '../core/settings.ts';
@@ -24,7 +25,9 @@ export async function sweepFiles(services: Sweeping): Promise<boolean> {
 
 async function sweepFile({ database, store, settings }: Sweeping, file: FileRecord): Promise<void> {
   const isNeeded =
-    file.state === 'ready' && (await database.conversions.findOne({ 'input.fileId': file._id, active: true }));
+    file.state === 'ready' &&
+    ((await database.conversions.findOne({ 'input.fileId': file._id, active: true })) ??
+      (await awaitsFollowUp(database, file)));
   // It goes to the back in any case, so that an object which cannot be removed holds up no other.
   const sweepAt = plusSeconds(new Date(), settings.sweepIntervalSeconds);
   // Guarded by what was read, as a reservation may just have been finalized or renewed.
@@ -35,11 +38,35 @@ async function sweepFile({ database, store, settings }: Sweeping, file: FileReco
   if (matchedCount === 1 && !isNeeded) await removeFile(database, store, file);
 }
 
+async function awaitsFollowUp({ conversions }: Database, { conversionId }: FileRecord): Promise<boolean> {
+  return !!conversionId && (await conversions.findOne({ _id: conversionId, followUp: { $exists: true } })) !== null;
+}
+
+/** An event is made from its records at each try, so they stay while a follow-up or a delivery is pending. */
 export async function sweepRecords({ database, settings }: Sweeping): Promise<boolean> {
   const expired = { finishedAt: { $lte: plusSeconds(new Date(), -settings.recordRetentionSeconds) } };
-  const due = await database.conversions.find(expired, { projection: { _id: 1 }, limit: BATCH }).toArray();
+  const pipeline = [{ $match: { status: 'pending' } }, { $limit: 1 }];
+  const due = await database.conversions
+    .aggregate<{ _id: string }>([
+      { $match: { ...expired, followUp: { $exists: false } } },
+      { $project: { subjects: ['$_id', '$bulkId'] } },
+      { $lookup: { from: 'deliveries', localField: 'subjects', foreignField: 'subject', pipeline, as: 'pending' } },
+      { $match: { pending: [] } },
+      { $limit: BATCH },
+    ])
+    .toArray();
   if (due.length > 0) await database.conversions.deleteMany({ _id: { $in: due.map(({ _id }) => _id) } });
   return due.length === BATCH;
+}
+
+/** A webhook's secret outlives any sealing key, so it moves to the current one. */
+export async function sweepSeals({ database, keyring }: Pick<Services, 'database' | 'keyring'>): Promise<boolean> {
+  for await (const { _id, sealed } of database.webhooks.find({ 'sealed.keyId': { $ne: keyring.currentId } })) {
+    const secrets = keyring.open(sealed, _id);
+    const unchanged = { _id, 'sealed.value': sealed.value };
+    if (secrets) await database.webhooks.updateOne(unchanged, { $set: { sealed: keyring.seal(secrets, _id) } });
+  }
+  return false;
 }
 
 /** A Job that a Conversion owns goes with it. */

@@ -1,6 +1,15 @@
 import { monotonicFactory } from 'ulid';
 
-const PREFIXES = { account: 'acc', apiKey: 'key', file: 'fil', conversion: 'cnv', bulk: 'blk', audit: 'aud' };
+const PREFIXES = {
+  account: 'acc',
+  apiKey: 'key',
+  file: 'fil',
+  conversion: 'cnv',
+  bulk: 'blk',
+  audit: 'aud',
+  webhook: 'whk',
+  delivery: 'dlv',
+};
 const nextUlid = monotonicFactory();
 
 /** A lower-case DNS label of 30 characters. Ids of one kind sort by age. */

@@ -12,21 +12,21 @@ const TAG_BYTES = 16;
 /** The keys of the `sealingKeys` setting. The first is used from now on; the others still open what they sealed. */
 export class Keyring {
   readonly #keys = new Map<string, { seal: Buffer; sign: Buffer }>();
-  readonly #currentId: string;
+  readonly currentId: string;
 
   constructor(setting: string) {
     const entries = setting.split(',').map((entry) => entry.split(':'));
     for (const [id = '', key = ''] of entries)
       this.#keys.set(id, { seal: derive(key, 'seal'), sign: derive(key, 'sign') });
-    this.#currentId = entries[0]?.[0] ?? '';
+    this.currentId = entries[0]?.[0] ?? '';
   }
 
   /** AES-256-GCM, bound to `owner`, so that it cannot be moved to another record. */
   seal(secrets: Record<string, string>, owner: string): Keyed {
     const nonce = randomBytes(NONCE_BYTES);
-    const cipher = createCipheriv('aes-256-gcm', this.#key(this.#currentId).seal, nonce).setAAD(Buffer.from(owner));
+    const cipher = createCipheriv('aes-256-gcm', this.#key(this.currentId).seal, nonce).setAAD(Buffer.from(owner));
     const sealed = [nonce, cipher.update(JSON.stringify(secrets)), cipher.final(), cipher.getAuthTag()];
-    return { keyId: this.#currentId, value: Buffer.concat(sealed).toString('base64') };
+    return { keyId: this.currentId, value: Buffer.concat(sealed).toString('base64') };
   }
 
   /** Gives nothing if the key is gone or the value was changed. */
@@ -44,7 +44,7 @@ export class Keyring {
   }
 
   /** An HMAC, as a plain hash of a request would let its password be guessed. */
-  fingerprint(text: string, keyId = this.#currentId): Keyed {
+  fingerprint(text: string, keyId = this.currentId): Keyed {
     return { keyId, value: createHmac('sha256', this.#key(keyId).sign).update(text).digest('base64') };
   }
 

@@ -29,7 +29,7 @@ const shared = {
   s3CreateBucket: flag.default(false).describe('Makes the bucket if it is missing.'),
   sealingKeys: text
     .regex(/^[\w.-]+:[\w+/-]{43}=?(,[\w.-]+:[\w+/-]{43}=?)*$/, 'expected ID:KEY, with 32 bytes in base64 as KEY')
-    .describe('`ID:KEY,…`, each key 32 bytes in base64. The first seals passwords, and all of them open.'),
+    .describe('`ID:KEY,…`, each key 32 bytes in base64. The first seals secrets, and all of them open.'),
   allowFreeTier: flag.default(false).describe('Admits the keys of free accounts, under the free limits.'),
   uploadAddressSeconds: count.default(900).describe('The life of an upload address.'),
   uploadGraceSeconds: seconds
@@ -94,6 +94,8 @@ export const ControllerSettings = z.object({
   resourceRetentionSeconds: seconds.default(HOUR).describe('How long a finished Conversion stays in Kubernetes.'),
   maxFinishedResources: count.default(1000).describe('How many finished Conversions stay in Kubernetes.'),
   sweepIntervalSeconds: seconds.default(60).describe('The time between two sweeps of expired files and records.'),
+  exportRetrySeconds: seconds.default(HOUR).describe('For how long a failed export is tried again.'),
+  webhookRetrySeconds: seconds.default(DAY).describe('For how long a failed delivery to a webhook is tried again.'),
   maxPixels: count.default(DEFAULT_LIMITS.pixels).describe('Pixels of an image, over all its frames.'),
   maxPages: count.default(DEFAULT_LIMITS.pages).describe('Pages rendered to images.'),
   maxArchiveEntries: count.default(DEFAULT_LIMITS.archiveEntries).describe('Entries of an archive.'),

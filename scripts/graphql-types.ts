@@ -26,6 +26,8 @@ const server = {
     AuditEntry: `${RECORDS}#AuditEntry`,
     Conversion: `${RECORDS}#ConversionRecord`,
     ConversionFile: `${RECORDS}#DescribedFile`,
+    Delivery: `${RECORDS}#Delivery`,
+    Webhook: `${RECORDS}#Webhook`,
     File: `${RECORDS}#FileRecord`,
     Stats: './window.ts#Window',
   },

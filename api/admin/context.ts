@@ -1,5 +1,5 @@
 import { type Database, LISTING_INDEXES } from '../../core/records/database.ts';
-import type { Account, ApiKey, ConversionRecord, FileRecord } from '../../core/records/types.ts';
+import type { Account, ApiKey, ConversionRecord, FileRecord, Webhook } from '../../core/records/types.ts';
 import { batched } from '../rest/batch.ts';
 import type { Services } from '../services.ts';
 
@@ -10,6 +10,7 @@ export interface Loaders {
   account: Loader<Account>;
   conversion: Loader<ConversionRecord>;
   file: Loader<FileRecord>;
+  webhook: Loader<Webhook>;
   keysOfAccount: Loader<{ keys: ApiKey[] }>;
   conversionsOfAccount: Loader<{ conversions: number; unfinished: number; failed: number }>;
   filesOfAccount: Loader<{ files: number; storedBytes: number }>;
@@ -21,7 +22,7 @@ export interface Context extends Services {
   requestId: string;
 }
 
-export function createLoaders({ accounts, apiKeys, conversions, files }: Database): Loaders {
+export function createLoaders({ accounts, apiKeys, conversions, files, webhooks }: Database): Loaders {
   const byId = <Item>(find: (ids: string[]) => { toArray(): Promise<(Item & { _id: string })[]> }): Loader<Item> =>
     batched(
       (ids) => find(ids).toArray(),
@@ -32,6 +33,7 @@ export function createLoaders({ accounts, apiKeys, conversions, files }: Databas
     account: byId<Account>((ids) => accounts.find({ _id: { $in: ids } })),
     conversion: byId<ConversionRecord>((ids) => conversions.find({ _id: { $in: ids } })),
     file: byId<FileRecord>((ids) => files.find({ _id: { $in: ids } })),
+    webhook: byId<Webhook>((ids) => webhooks.find({ _id: { $in: ids } })),
     keysOfAccount: byId((ids) =>
       apiKeys.aggregate([
         { $match: { accountId: { $in: ids } } },

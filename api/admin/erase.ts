@@ -32,13 +32,16 @@ export async function eraseAccount(services: Services, accountId: string): Promi
 }
 
 async function purge({ database, store }: Services, accountId: string): Promise<void> {
-  const { conversions, files, idempotency, apiKeys, audit } = database;
+  const { conversions, files, idempotency, apiKeys, audit, webhooks, deliveries } = database;
   const limit = pLimit(AT_ONCE);
+  // These go first, so that the cancels are not announced.
+  await webhooks.deleteMany({ accountId });
   await cancelAllOf(database, accountId);
   await untilNone(files, { accountId, $nor: [{ state: 'deleted', name: '' }] }, (batch) =>
     limit.map(batch, (file) => removeFile(database, store, file)),
   );
   await untilNone(conversions, { accountId }, (records) => conversions.deleteMany(among(records)));
+  await untilNone(deliveries, { accountId }, (rows) => deliveries.deleteMany(among(rows)));
   await untilNone(idempotency, { accountId }, (rows) => idempotency.deleteMany(among(rows)));
   await apiKeys.deleteMany({ accountId });
   await audit.updateMany({ accountId }, { $set: { details: {} } });

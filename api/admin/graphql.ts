@@ -12,6 +12,7 @@ import { auditLog } from './resolvers/audit-log.ts';
 import { classes } from './resolvers/classes.ts';
 import { conversions } from './resolvers/conversions.ts';
 import { files } from './resolvers/files.ts';
+import { followUps } from './resolvers/follow-ups.ts';
 import { keys } from './resolvers/keys.ts';
 import { stats } from './resolvers/stats.ts';
 import { values } from './resolvers/values.ts';
@@ -27,7 +28,7 @@ export function graphqlHandler(services: Services): RequestHandler {
   const yoga = createYoga<object, Context>({
     schema: createSchema<Context>({
       typeDefs: readFileSync(join(import.meta.dirname, 'schema.graphql'), 'utf8'),
-      resolvers: [values, access, accounts, keys, conversions, files, classes, stats, auditLog],
+      resolvers: [values, access, accounts, keys, conversions, followUps, files, classes, stats, auditLog],
     }),
     context: ({ request }) => ({
       ...services,

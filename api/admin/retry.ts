@@ -35,6 +35,9 @@ export async function orderAgain(
   if (old.hasPassword) {
     return refusal('PASSWORD_GONE', 'Its password was dropped when it ended. Its owner must ask for it again.');
   }
+  if (old.export) {
+    return refusal('NOT_RETRYABLE', "Its export's address was dropped when it ended. Its owner must ask for it again.");
+  }
   const [account, file] = await Promise.all([load.account(old.accountId), load.file(old.input.fileId)]);
   if (!account || !isUsable(file)) {
     return refusal('INPUT_GONE', 'Its input has expired or was deleted. Its owner must upload the file again.');

@@ -7,6 +7,8 @@ import type {
   AuditEntry as AuditEntryModel,
   ConversionRecord as ConversionRecordModel,
   DescribedFile as DescribedFileModel,
+  Delivery as DeliveryModel,
+  Webhook as WebhookModel,
   FileRecord as FileRecordModel,
 } from '../../core/records/types.ts';
 import type { Window as WindowModel } from './window.ts';
@@ -33,6 +35,9 @@ export type Query = {
   accounts: AccountConnection;
   file?: Maybe<File>;
   files: FileConnection;
+  webhooks: WebhookConnection;
+  deliveries: DeliveryConnection;
+  exports: ConversionConnection;
   converterClasses?: Maybe<Array<ConverterClass>>;
   stats: Stats;
   auditLog: AuditEntryConnection;
@@ -76,6 +81,26 @@ export type QueryFilesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
 };
 
+export type QueryWebhooksArgs = {
+  accountId?: InputMaybe<Scalars['ID']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type QueryDeliveriesArgs = {
+  accountId?: InputMaybe<Scalars['ID']['input']>;
+  webhookId?: InputMaybe<Scalars['ID']['input']>;
+  status?: InputMaybe<SendingStatus>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type QueryExportsArgs = {
+  status: SendingStatus;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+};
+
 export type QueryStatsArgs = {
   since?: InputMaybe<Scalars['DateTime']['input']>;
   until?: InputMaybe<Scalars['DateTime']['input']>;
@@ -97,6 +122,7 @@ export type Mutation = {
   revokeApiKey: ApiKey;
   cancelConversion: Conversion;
   retryConversion: Conversion;
+  retryDelivery: Delivery;
   setClassPaused: ConverterClass;
 };
 
@@ -134,6 +160,10 @@ export type MutationRetryConversionArgs = {
   id: Scalars['ID']['input'];
 };
 
+export type MutationRetryDeliveryArgs = {
+  id: Scalars['ID']['input'];
+};
+
 export type MutationSetClassPausedArgs = {
   name: Scalars['String']['input'];
   paused: Scalars['Boolean']['input'];
@@ -160,6 +190,7 @@ export type Conversion = {
   className: Scalars['String']['output'];
   input: ConversionFile;
   output?: Maybe<ConversionFile>;
+  export?: Maybe<Export>;
   warnings: Array<Warning>;
   targetFormat: Scalars['String']['output'];
   preset: Scalars['String']['output'];
@@ -324,6 +355,42 @@ export type File = {
 
 export type FileState = 'reserved' | 'ready' | 'deleted';
 
+export type Export = {
+  status: SendingStatus;
+  tries: Scalars['Int']['output'];
+  error?: Maybe<Scalars['String']['output']>;
+  nextTryAt?: Maybe<Scalars['DateTime']['output']>;
+};
+
+export type Webhook = {
+  id: Scalars['ID']['output'];
+  accountId: Scalars['ID']['output'];
+  account?: Maybe<Account>;
+  origin: Scalars['String']['output'];
+  events: Array<Scalars['String']['output']>;
+  enabled: Scalars['Boolean']['output'];
+  createdAt: Scalars['DateTime']['output'];
+};
+
+export type Delivery = {
+  id: Scalars['ID']['output'];
+  accountId: Scalars['ID']['output'];
+  account?: Maybe<Account>;
+  webhookId: Scalars['ID']['output'];
+  webhook?: Maybe<Webhook>;
+  event: Scalars['String']['output'];
+  subjectId: Scalars['ID']['output'];
+  occurredAt: Scalars['DateTime']['output'];
+  status: SendingStatus;
+  tries: Scalars['Int']['output'];
+  httpStatus?: Maybe<Scalars['Int']['output']>;
+  error?: Maybe<Scalars['String']['output']>;
+  lastTriedAt?: Maybe<Scalars['DateTime']['output']>;
+  nextTryAt?: Maybe<Scalars['DateTime']['output']>;
+};
+
+export type SendingStatus = 'pending' | 'done' | 'failed';
+
 export type ConverterClass = {
   name: Scalars['String']['output'];
   image: Scalars['String']['output'];
@@ -416,6 +483,16 @@ export type AccountConnection = {
 
 export type FileConnection = {
   nodes: Array<File>;
+  pageInfo: PageInfo;
+};
+
+export type WebhookConnection = {
+  nodes: Array<Webhook>;
+  pageInfo: PageInfo;
+};
+
+export type DeliveryConnection = {
+  nodes: Array<Delivery>;
   pageInfo: PageInfo;
 };
 
@@ -541,6 +618,10 @@ export type ResolversTypes = {
   UpdateApiKeyInput: UpdateApiKeyInput;
   File: ResolverTypeWrapper<FileRecordModel>;
   FileState: FileState;
+  Export: ResolverTypeWrapper<Export>;
+  Webhook: ResolverTypeWrapper<WebhookModel>;
+  Delivery: ResolverTypeWrapper<DeliveryModel>;
+  SendingStatus: SendingStatus;
   ConverterClass: ResolverTypeWrapper<ConverterClass>;
   Pair: ResolverTypeWrapper<Pair>;
   Stats: ResolverTypeWrapper<WindowModel>;
@@ -557,6 +638,12 @@ export type ResolversTypes = {
     Omit<AccountConnection, 'nodes'> & { nodes: Array<ResolversTypes['Account']> }
   >;
   FileConnection: ResolverTypeWrapper<Omit<FileConnection, 'nodes'> & { nodes: Array<ResolversTypes['File']> }>;
+  WebhookConnection: ResolverTypeWrapper<
+    Omit<WebhookConnection, 'nodes'> & { nodes: Array<ResolversTypes['Webhook']> }
+  >;
+  DeliveryConnection: ResolverTypeWrapper<
+    Omit<DeliveryConnection, 'nodes'> & { nodes: Array<ResolversTypes['Delivery']> }
+  >;
   AuditEntryConnection: ResolverTypeWrapper<
     Omit<AuditEntryConnection, 'nodes'> & { nodes: Array<ResolversTypes['AuditEntry']> }
   >;
@@ -588,6 +675,9 @@ export type ResolversParentTypes = {
   CreateApiKeyInput: CreateApiKeyInput;
   UpdateApiKeyInput: UpdateApiKeyInput;
   File: FileRecordModel;
+  Export: Export;
+  Webhook: WebhookModel;
+  Delivery: DeliveryModel;
   ConverterClass: ConverterClass;
   Pair: Pair;
   Stats: WindowModel;
@@ -600,6 +690,8 @@ export type ResolversParentTypes = {
   ConversionConnection: Omit<ConversionConnection, 'nodes'> & { nodes: Array<ResolversParentTypes['Conversion']> };
   AccountConnection: Omit<AccountConnection, 'nodes'> & { nodes: Array<ResolversParentTypes['Account']> };
   FileConnection: Omit<FileConnection, 'nodes'> & { nodes: Array<ResolversParentTypes['File']> };
+  WebhookConnection: Omit<WebhookConnection, 'nodes'> & { nodes: Array<ResolversParentTypes['Webhook']> };
+  DeliveryConnection: Omit<DeliveryConnection, 'nodes'> & { nodes: Array<ResolversParentTypes['Delivery']> };
   AuditEntryConnection: Omit<AuditEntryConnection, 'nodes'> & { nodes: Array<ResolversParentTypes['AuditEntry']> };
 };
 
@@ -628,6 +720,24 @@ export type QueryResolvers<
   >;
   file?: Resolver<Maybe<ResolversTypes['File']>, ParentType, ContextType, RequireFields<QueryFileArgs, 'id'>>;
   files?: Resolver<ResolversTypes['FileConnection'], ParentType, ContextType, RequireFields<QueryFilesArgs, 'first'>>;
+  webhooks?: Resolver<
+    ResolversTypes['WebhookConnection'],
+    ParentType,
+    ContextType,
+    RequireFields<QueryWebhooksArgs, 'first'>
+  >;
+  deliveries?: Resolver<
+    ResolversTypes['DeliveryConnection'],
+    ParentType,
+    ContextType,
+    RequireFields<QueryDeliveriesArgs, 'first'>
+  >;
+  exports?: Resolver<
+    ResolversTypes['ConversionConnection'],
+    ParentType,
+    ContextType,
+    RequireFields<QueryExportsArgs, 'status' | 'first'>
+  >;
   converterClasses?: Resolver<Maybe<Array<ResolversTypes['ConverterClass']>>, ParentType, ContextType>;
   stats?: Resolver<ResolversTypes['Stats'], ParentType, ContextType, Partial<QueryStatsArgs>>;
   auditLog?: Resolver<
@@ -691,6 +801,12 @@ export type MutationResolvers<
     ContextType,
     RequireFields<MutationRetryConversionArgs, 'id'>
   >;
+  retryDelivery?: Resolver<
+    ResolversTypes['Delivery'],
+    ParentType,
+    ContextType,
+    RequireFields<MutationRetryDeliveryArgs, 'id'>
+  >;
   setClassPaused?: Resolver<
     ResolversTypes['ConverterClass'],
     ParentType,
@@ -735,6 +851,7 @@ export type ConversionResolvers<
   className?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   input?: Resolver<ResolversTypes['ConversionFile'], ParentType, ContextType>;
   output?: Resolver<Maybe<ResolversTypes['ConversionFile']>, ParentType, ContextType>;
+  export?: Resolver<Maybe<ResolversTypes['Export']>, ParentType, ContextType>;
   warnings?: Resolver<Array<ResolversTypes['Warning']>, ParentType, ContextType>;
   targetFormat?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   preset?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
@@ -875,6 +992,49 @@ export type FileResolvers<
   expiresAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
 };
 
+export type ExportResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Export'] = ResolversParentTypes['Export'],
+> = {
+  status?: Resolver<ResolversTypes['SendingStatus'], ParentType, ContextType>;
+  tries?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  error?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  nextTryAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+};
+
+export type WebhookResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Webhook'] = ResolversParentTypes['Webhook'],
+> = {
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  accountId?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  account?: Resolver<Maybe<ResolversTypes['Account']>, ParentType, ContextType>;
+  origin?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  events?: Resolver<Array<ResolversTypes['String']>, ParentType, ContextType>;
+  enabled?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  createdAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+};
+
+export type DeliveryResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Delivery'] = ResolversParentTypes['Delivery'],
+> = {
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  accountId?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  account?: Resolver<Maybe<ResolversTypes['Account']>, ParentType, ContextType>;
+  webhookId?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  webhook?: Resolver<Maybe<ResolversTypes['Webhook']>, ParentType, ContextType>;
+  event?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  subjectId?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  occurredAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  status?: Resolver<ResolversTypes['SendingStatus'], ParentType, ContextType>;
+  tries?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  httpStatus?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  error?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  lastTriedAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  nextTryAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+};
+
 export type ConverterClassResolvers<
   ContextType = Context,
   ParentType extends ResolversParentTypes['ConverterClass'] = ResolversParentTypes['ConverterClass'],
@@ -1002,6 +1162,22 @@ export type FileConnectionResolvers<
   pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
 };
 
+export type WebhookConnectionResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['WebhookConnection'] = ResolversParentTypes['WebhookConnection'],
+> = {
+  nodes?: Resolver<Array<ResolversTypes['Webhook']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+};
+
+export type DeliveryConnectionResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['DeliveryConnection'] = ResolversParentTypes['DeliveryConnection'],
+> = {
+  nodes?: Resolver<Array<ResolversTypes['Delivery']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+};
+
 export type AuditEntryConnectionResolvers<
   ContextType = Context,
   ParentType extends ResolversParentTypes['AuditEntryConnection'] = ResolversParentTypes['AuditEntryConnection'],
@@ -1027,6 +1203,9 @@ export type Resolvers<ContextType = Context> = {
   CreatedApiKey?: CreatedApiKeyResolvers<ContextType>;
   ErasedAccount?: ErasedAccountResolvers<ContextType>;
   File?: FileResolvers<ContextType>;
+  Export?: ExportResolvers<ContextType>;
+  Webhook?: WebhookResolvers<ContextType>;
+  Delivery?: DeliveryResolvers<ContextType>;
   ConverterClass?: ConverterClassResolvers<ContextType>;
   Pair?: PairResolvers<ContextType>;
   Stats?: StatsResolvers<ContextType>;
@@ -1039,5 +1218,7 @@ export type Resolvers<ContextType = Context> = {
   ConversionConnection?: ConversionConnectionResolvers<ContextType>;
   AccountConnection?: AccountConnectionResolvers<ContextType>;
   FileConnection?: FileConnectionResolvers<ContextType>;
+  WebhookConnection?: WebhookConnectionResolvers<ContextType>;
+  DeliveryConnection?: DeliveryConnectionResolvers<ContextType>;
   AuditEntryConnection?: AuditEntryConnectionResolvers<ContextType>;
 };

@@ -9,6 +9,7 @@ import type { Handlers } from './operation.ts';
 import type { Rates } from './rates.ts';
 import { ConversionReader } from './reader.ts';
 import { Turns } from './turns.ts';
+import * as webhooks from './webhooks.ts';
 
 /** One set serves both versions. Each version's contract says which of them it has. */
 export function createHandlers(services: Services, rates: Rates): Handlers {
@@ -24,5 +25,13 @@ export function createHandlers(services: Services, rates: Rates): Handlers {
     getConversion: (call) => getConversion(rest, call),
     getOutput: (call) => getOutput(rest, call),
     cancelConversion: (call) => cancelConversion(rest, call),
+    createWebhook: (call) => webhooks.createWebhook(rest, call),
+    listWebhooks: (call) => webhooks.listWebhooks(rest, call),
+    updateWebhook: (call) => webhooks.updateWebhook(rest, call),
+    deleteWebhook: (call) => webhooks.deleteWebhook(rest, call),
+    testWebhook: (call) => webhooks.testWebhook(rest, call),
+    rotateWebhookSecret: (call) => webhooks.rotateWebhookSecret(rest, call),
+    listDeliveries: (call) => webhooks.listDeliveries(rest, call),
+    retryDelivery: (call) => webhooks.retryDelivery(rest, call),
   };
 }

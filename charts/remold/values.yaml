@@ -207,6 +207,8 @@ networkPolicy:
       ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]
   # Egress rules that lead workers to an external store. Needed when `seaweedfs.enabled` is false.
   storeEgress: []
+  # Egress rules that lead the API and the controller to Kubernetes and to external servers. With any, those two reach only these, their namespace, DNS, the store and where calls may go out to.
+  serviceEgress: []
 
 # Objects for the Prometheus Operator and for Grafana's dashboard sidecar.
 monitoring:
@@ -470,6 +472,10 @@ settings:
   maxFinishedResources: 1000
   # The time between two sweeps of expired files and records.
   sweepIntervalSeconds: 60
+  # For how long a failed export is tried again.
+  exportRetrySeconds: 3600
+  # For how long a failed delivery to a webhook is tried again.
+  webhookRetrySeconds: 86400
   # Pixels of an image, over all its frames.
   maxPixels: 268435456
   # Pages rendered to images.

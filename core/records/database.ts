@@ -5,9 +5,11 @@ import {
   type ApiKey,
   type AuditEntry,
   type ConversionRecord,
+  type Delivery,
   type FileRecord,
   type IdempotencyRow,
   SCHEMA_VERSION,
+  type Webhook,
 } from './types.ts';
 
 interface Collections {
@@ -15,6 +17,8 @@ interface Collections {
   apiKeys: Collection<ApiKey>;
   files: Collection<FileRecord>;
   conversions: Collection<ConversionRecord>;
+  webhooks: Collection<Webhook>;
+  deliveries: Collection<Delivery>;
   idempotency: Collection<IdempotencyRow>;
   audit: Collection<AuditEntry>;
 }
@@ -67,6 +71,9 @@ export const STATS_INDEX = {
   startedAt: 1,
 } as const;
 
+/** Holds only the finished conversions whose follow-up is not done. */
+export const FOLLOW_UP_INDEX = { accountId: 1, 'export.status': 1, 'followUp.dueAt': 1 } as const;
+
 const INDEXES: Record<keyof Collections, IndexDescription[]> = {
   accounts: [],
   apiKeys: [{ key: { hash: 1 }, unique: true }, { key: { accountId: 1 } }],
@@ -85,6 +92,17 @@ const INDEXES: Record<keyof Collections, IndexDescription[]> = {
     { key: LISTING_INDEXES.accountAndError, ...failed },
     { key: LISTING_INDEXES.bulk, partialFilterExpression: { bulkId: { $exists: true } } },
     { key: STATS_INDEX, partialFilterExpression: { active: false } },
+    { key: FOLLOW_UP_INDEX, partialFilterExpression: { active: false, followUp: { $exists: true } } },
+    { key: { 'export.status': 1, _id: -1 }, partialFilterExpression: { 'export.status': { $exists: true } } },
+  ],
+  webhooks: [{ key: { accountId: 1, place: 1 }, unique: true }],
+  deliveries: [
+    { key: { subject: 1, type: 1, webhookId: 1 }, unique: true },
+    { key: { webhookId: 1, dueAt: 1 }, partialFilterExpression: { dueAt: { $exists: true } } },
+    { key: { webhookId: 1, _id: -1 } },
+    { key: { accountId: 1, _id: -1 } },
+    { key: { status: 1, _id: -1 } },
+    { key: { expiresAt: 1 }, expireAfterSeconds: 0 },
   ],
   idempotency: [{ key: { expiresAt: 1 }, expireAfterSeconds: 0 }, { key: { accountId: 1 } }],
   audit: [{ key: { accountId: 1, _id: -1 } }],
@@ -110,6 +128,8 @@ export function openDatabase(settings: Pick<SharedSettings, 'mongodbUrl' | 'mong
     apiKeys: db.collection('apiKeys'),
     files: db.collection('files'),
     conversions: db.collection('conversions'),
+    webhooks: db.collection('webhooks'),
+    deliveries: db.collection('deliveries'),
     idempotency: db.collection('idempotency'),
     audit: db.collection('audit'),
   };

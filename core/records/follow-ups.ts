@@ -1,6 +1,7 @@
 /** What a record holds of the things that happen after its terminal status. */
 import type { Destination } from '../outbound.ts';
 import type { Keyring } from '../sealing.ts';
+import { type Database, FOLLOW_UP_INDEX } from './database.ts';
 import type { ConversionRecord, Export } from './types.ts';
 
 /**
@@ -28,6 +29,13 @@ export function exportOf({ export: stored, status, active }: ConversionRecord): 
   const { sealed: _, ...shown } = stored;
   if (active || status === 'completed') return shown;
   return { ...shown, status: 'failed', error: 'The conversion did not complete, so there is nothing to export.' };
+}
+
+/** The accounts that have a due follow-up which matches the filter. */
+export async function accountsWith({ conversions }: Database, filter: object): Promise<string[]> {
+  const stages = [{ $match: filter }, { $group: { _id: '$accountId' } }];
+  const accounts = await conversions.aggregate<{ _id: string }>(stages, { hint: FOLLOW_UP_INDEX }).toArray();
+  return accounts.map(({ _id }) => _id);
 }
 
 function exportOwner(id: string): string {

@@ -129,10 +129,13 @@ export interface Attempt {
   log?: string;
 }
 
+export type SendingStatus = 'pending' | 'done' | 'failed';
+
 /** The sending of an output to the client's own address. */
 export interface Export {
-  status: 'pending' | 'done' | 'failed';
+  status: SendingStatus;
   tries: number;
+  firstTriedAt?: Date;
   /** Why the last try failed. */
   error?: string;
   /** The address and its headers, until the export has ended. */
@@ -193,8 +196,53 @@ export interface ConversionRecord extends Stored {
   /** Its bulk lets its items follow one another in a Job. */
   shareJobs?: boolean;
   export?: Export;
-  /** There until all is done that follows the terminal status. It is not due while the record is active. */
+  /** There until all is done that follows the terminal status. `dueAt` is the earliest for the export's next try. */
   followUp?: { dueAt: Date };
+}
+
+export const EVENT_TYPES = [
+  'conversion.completed',
+  'conversion.failed',
+  'conversion.cancelled',
+  'bulk.finished',
+  'pipeline.finished',
+] as const;
+export type EventType = (typeof EVENT_TYPES)[number];
+
+export interface Webhook extends Stored {
+  accountId: string;
+  /** Which of its account's few places it takes. A unique index on that bounds their number. */
+  place: number;
+  url: string;
+  events: EventType[];
+  enabled: boolean;
+  /** Its `secret`, and the `previous` one, which signs too until `previousUntil`. */
+  sealed: Keyed;
+  previousUntil?: Date;
+  createdAt: Date;
+}
+
+/** One event on its way to one webhook. Its id is the `webhook-id` of every try. */
+export interface Delivery extends Stored {
+  accountId: string;
+  webhookId: string;
+  type: EventType | 'webhook.test';
+  /** The id of what the event tells of. */
+  subject: string;
+  occurredAt: Date;
+  status: SendingStatus;
+  /** Only while it is pending. A try moves it to when that counts as lost. */
+  dueAt?: Date;
+  /** Someone asked for the next try. */
+  requested?: boolean;
+  tries: number;
+  firstTriedAt?: Date;
+  lastTriedAt?: Date;
+  /** What the last try was answered, and why it failed. */
+  httpStatus?: number;
+  error?: string;
+  /** Only once it is done or has failed. */
+  expiresAt?: Date;
 }
 
 export interface IdempotencyRow extends Stored {

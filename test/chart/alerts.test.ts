@@ -13,6 +13,7 @@ const LEADER = 'remold_controller_leader{namespace="a"}';
 const AGE = 'remold_scanner_signature_age_seconds{namespace="a"}';
 const OLDEST = 'remold_queue_oldest_age_seconds{namespace="a", worker_type="video"}';
 const LOST = 'remold_attempts_lost_total{namespace="a", worker_type="video"}';
+const BACKLOG = 'remold_follow_up_backlog{namespace="a", kind="delivery"}';
 const calls = (status) => `remold_http_request_duration_seconds_count{namespace="a", status="${status}"}`;
 const ended = (code) => `remold_conversions_finished_total{namespace="a", worker_type="video", error_code="${code}"}`;
 const reconciles = (result) => `remold_reconcile_duration_seconds_count{namespace="a", queue="q", result="${result}"}`;
@@ -52,6 +53,8 @@ const CASES: [situation: string, changes: object, alert?: string][] = [
   ['a worker is lost each minute', { [LOST]: perMinute(1) }, 'RemoldWorkersLost'],
   ['a node was drained once', { [LOST]: '0+0x80 8+0x9' }],
   ['reconciles fail', { [reconciles('error')]: perMinute(20) }, 'RemoldReconcileErrors'],
+  ['deliveries pile up', { [BACKLOG]: perMinute(20) }, 'RemoldFollowUpsPilingUp'],
+  ['a backlog of deliveries drains', { [BACKLOG]: '10000-50x90' }],
 ];
 
 async function passes(t, command, content) {

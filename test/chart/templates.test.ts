@@ -110,6 +110,24 @@ t.test("only workers may reach the gateway, and anyone the controller's metrics"
   t.same((await render({ networkPolicy: { enabled: false } })).all('NetworkPolicy'), []);
 });
 
+t.test('with rules of their own, the services still reach where calls may go out to', async (t) => {
+  const networkPolicy = { serviceEgress: [{ to: [{ ipBlock: { cidr: '10.0.0.1/32' } }] }] };
+  async function rangesWith(settings) {
+    const { egress } = (await render({ networkPolicy, settings })).one('NetworkPolicy', 'remold-egress').spec;
+    return egress.flatMap(({ to }) => to.flatMap(({ ipBlock }) => ipBlock?.cidr ?? []));
+  }
+  const off = { allowImports: false, allowExports: false, allowFetchLinks: false };
+  t.same(await rangesWith({ ...off, outboundAllow: '10.2.0.0/16, fd00::/8' }), [
+    '10.0.0.1/32',
+    '0.0.0.0/0',
+    '2000::/3',
+    '64:ff9b::/96',
+    '10.2.0.0/16',
+    'fd00::/8',
+  ]);
+  t.same(await rangesWith({ ...off, allowWebhooks: false }), ['10.0.0.1/32']);
+});
+
 t.test('one account gets all slots of video but one, unless the values say otherwise', async (t) => {
   const shareOf = ({ one }, type = 'video') => one('ConverterClass', type).spec.maxConcurrentPerAccount;
   t.strictSame([shareOf(defaults), shareOf(defaults, 'image')], [1, undefined]);

@@ -30,5 +30,6 @@ export const values = {
   WorkerType: upperCased([...WORKER_TYPES, 'other']),
   ErrorCode: upperCased(ERROR_CODES),
   AttemptOutcome: upperCased(['completed', 'failed', 'cancelled', 'lost']),
+  SendingStatus: upperCased(['pending', 'done', 'failed']),
   FileState: upperCased(['reserved', 'ready', 'deleted']),
 };

@@ -85,3 +85,13 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $value | humanizePercentage }} of the work in the controller's {{ $labels.queue }} queue fails."
+
+      - alert: RemoldFollowUpsPilingUp
+        expr: |
+          max by (namespace, kind) (remold_follow_up_backlog) > 500
+            and max by (namespace, kind) (remold_follow_up_backlog)
+              > max by (namespace, kind) (remold_follow_up_backlog offset 15m)
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: The {{ $labels.kind }} backlog has grown for half an hour, to {{ $value }}.
