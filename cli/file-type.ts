@@ -1,18 +1,22 @@
-import { open } from 'node:fs/promises';
-import { basename } from 'node:path';
+import type { Formats } from '../client/index.ts';
 import { formatOfMime, UNKNOWN_MIME } from '../core/catalog/formats.ts';
-import { detectType } from '../core/detect/index.ts';
+import type { OwnFormat } from '../core/catalog/own-formats.ts';
+import { detectFile } from '../core/detect/file.ts';
 
-/** The type that finalize will find, without an upload. */
-export async function detectFileType(path: string): Promise<string> {
-  await using file = await open(path);
-  const read = async (position: number, length: number): Promise<Uint8Array> => {
-    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(length), position });
-    return buffer.subarray(0, bytesRead);
-  };
-  return (await detectType({ size: (await file.stat()).size, read }, UNKNOWN_MIME, basename(path))).mime;
+/** The formats that the classes of the service's operator bring. */
+export function ownFormatsOf(formats: Formats): OwnFormat[] {
+  const added = Object.values(formats).flatMap((targets) =>
+    Object.values(targets).flatMap((pair) => pair.addedFormats ?? []),
+  );
+  return [...new Map(added.map((format) => [format.name, format])).values()];
 }
 
-export function typeName(mime: string): string {
-  return formatOfMime(mime) ?? (mime === UNKNOWN_MIME ? 'data of an unknown type' : mime);
+/** The type that finalize will find, without an upload. */
+export async function detectFileType(path: string, own: OwnFormat[] = []): Promise<string> {
+  return (await detectFile(path, UNKNOWN_MIME, own)).mime;
+}
+
+export function typeName(mime: string, own: OwnFormat[] = []): string {
+  const name = formatOfMime(mime) ?? own.find((format) => format.mime === mime)?.name;
+  return name ?? (mime === UNKNOWN_MIME ? 'data of an unknown type' : mime);
 }

@@ -73,3 +73,15 @@ USER 1000:1000
 CMD ["remold-worker", "archive"]
 COPY --from=sources /gathered/archive ./
 RUN node compile.js
+
+# Only this engine finds the type of a file, so only its image gets the detection and the modules of that.
+FROM sources AS command-sources
+COPY core/detect core/detect
+RUN node --no-warnings gather.ts /gathered/command 'core/**' 'converter-image/*.ts' 'converter-image/command/**' \
+  && chmod -R a+rX /gathered/command
+
+# The image converter-base. An operator adds a program to it, and a ConverterClass says how to run that.
+FROM base AS command
+USER 1000:1000
+COPY --from=command-sources /gathered/command ./
+RUN node compile.js

@@ -1,14 +1,15 @@
-/** The flags of `remold convert`. Those of the conversion itself come from the catalog. */
+/** The flags of `remold convert`. Those of the conversion itself come from the catalog, or from the service. */
 import { type Command, Option } from 'commander';
-import { FULL_CATALOG, optionsOf } from '../../core/catalog/index.ts';
-import type { Option as CatalogOption, ParamValue } from '../../core/catalog/types.ts';
+import { FULL_CATALOG, optionsOf, SECRET_KEYS } from '../../core/catalog/index.ts';
+import type { Option as CatalogOption, Params, ParamValue } from '../../core/catalog/types.ts';
 import { UsageError } from '../failure.ts';
 import { examples } from '../terminal/examples.ts';
 import { flagOf } from '../terminal/text.ts';
 import type { Flags, SecretSource } from './flags.ts';
 
 const DESCRIPTION = `Converts files, and the files in folders. An option or a preset goes to the files whose format takes it. \
-\`remold formats FILE --to FORMAT\` lists those of one file, with their values. \
+\`remold formats FILE --to FORMAT\` lists those of one file, with their values, also for a format that the \
+service's operator added. \
 A switch also has a --no- form, as in --no-landscape.`;
 
 const EXAMPLES = examples(
@@ -31,6 +32,7 @@ export function defineConvert(command: Command): void {
     .option('-o, --output <path>', 'a folder, or a file for one input (default: beside each input)')
     .option('-r, --recursive', 'go into subfolders, and keep their structure')
     .option('-p, --preset <id>', "a preset, such as web or high (default: each pair's first)")
+    .option('--set <key=value>', 'set an option by its key, if a flag of that name means something else', addSetting)
     .option('--preserve-metadata', 'keep location, camera, author and tags')
     .addOption(new Option('--overwrite', 'replace outputs that exist').conflicts(['update', 'skipExisting']))
     .option('--update', 'replace only earlier outputs whose input or options have changed')
@@ -42,12 +44,18 @@ export function defineConvert(command: Command): void {
   const catalog = catalogOptions();
   const plain = catalog.filter(({ option }) => !option.secret).map((entry) => addPlainOption(command, entry));
   const secrets = catalog.filter(({ option }) => option.secret).map(({ option }) => addSecretOption(command, option));
+  command.parent?.hook('preSubcommand', async (program, chosen) => {
+    if (chosen === command) plain.push(...(await addServiceOptions(command, program.args)));
+  });
   command.action(async (paths: string[], flags: Flags) => {
-    const options = Object.fromEntries(plain.flatMap((read) => read()));
+    const options = { ...Object.fromEntries(plain.flatMap((read) => read())), ...flags.set };
     const sources = secrets.map((read) => read());
     await (await import('./index.ts')).convert(paths, flags, options, sources);
   });
 }
+
+/** Gives the option's key and value, if its flag was given. */
+type Reader = () => [string, ParamValue][];
 
 interface Entry {
   option: CatalogOption;
@@ -69,15 +77,38 @@ function catalogOptions(): Entry[] {
   return [...entries.values()];
 }
 
-function addPlainOption(command: Command, { option, variants, workers }: Entry): () => [string, ParamValue][] {
+function addPlainOption(command: Command, { option, variants, workers }: Entry): Reader {
   const [first, ...others] = workers;
   const also = others.length > 0 ? ` Also for ${others.join(' and ')}.` : '';
   const values = new Set([...variants].flatMap((variant) => (variant.type === 'enum' ? variant.values : [])));
   const choices = values.size > 0 && values.size <= 5 ? ` One of ${[...values].join(', ')}.` : '';
+  return addFlag(command, option, option.help + choices + also, `Options for ${first}:`);
+}
+
+/** The service is asked only if the command line has a flag that this command does not know. */
+async function addServiceOptions(command: Command, args: string[]): Promise<Reader[]> {
+  const isKnown = (flag: string): boolean => flag === '--help' || command.options.some(({ long }) => long === flag);
+  if (args.every((arg) => !/^--./.test(arg) || isKnown(arg.replace(/=.*/s, '')))) return [];
+  const options = await (await import('./service-options.ts')).serviceOptions();
+  return options.flatMap((option) =>
+    option.secret || isKnown(flagOf(option.key))
+      ? []
+      : addFlag(command, option, option.help, 'Options of the service:'),
+  );
+}
+
+function addSetting(text: string, earlier: Params = {}): Params {
+  const [, key, value = ''] = /^(\w+)=(.*)$/s.exec(text) ?? [];
+  if (!key) throw new UsageError('--set takes a key and a value, as in --set width=800.');
+  if (SECRET_KEYS.has(key)) throw new UsageError(`Other users can see an argument. Use ${flagOf(`ask_${key}`)}.`);
+  return { ...earlier, [key]: value };
+}
+
+function addFlag(command: Command, option: Pick<CatalogOption, 'key' | 'type'>, help: string, group: string): Reader {
   const name = flagOf(option.key);
   const value = { boolean: '', integer: ' <n>', number: ' <n>', enum: ' <value>', string: ' <value>' }[option.type];
-  const flag = new Option(name + value, option.help + choices + also);
-  command.addOption(flag.helpGroup(`Options for ${first}:`));
+  const flag = new Option(name + value, help);
+  command.addOption(flag.helpGroup(group));
   if (option.type === 'boolean') command.addOption(new Option(name.replace('--', '--no-')).hideHelp());
   return () => {
     const given = command.getOptionValue(flag.attributeName()) as ParamValue | undefined;

@@ -1,9 +1,12 @@
+import type { Params } from '../../core/catalog/types.ts';
+
 /** What the command line of `remold convert` says. */
 export interface Flags {
   to?: string;
   output?: string;
   recursive?: boolean;
   preset?: string;
+  set?: Params;
   preserveMetadata?: boolean;
   overwrite?: boolean;
   update?: boolean;

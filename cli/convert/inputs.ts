@@ -2,6 +2,7 @@
 import { type BigIntStats, lstatSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import pLimit from 'p-limit';
+import type { OwnFormat } from '../../core/catalog/own-formats.ts';
 import { reasonOf } from '../failure.ts';
 import { detectFileType } from '../file-type.ts';
 import { canonical } from '../stack/home.ts';
@@ -10,6 +11,7 @@ import { failed, type InputFile, type Outcome, skipped } from './task.ts';
 interface Search {
   outputFolder?: string;
   recursive?: boolean;
+  own: OwnFormat[];
 }
 
 type Candidate = Omit<InputFile, 'mime'>;
@@ -27,7 +29,7 @@ export async function findInputs(paths: string[], search: Search): Promise<Found
   const byId = new Map<string, Candidate>();
   for (const entry of entries) if ('id' in entry && !byId.has(entry.id)) byId.set(entry.id, entry);
   const seen = [...byId.values()];
-  const identified = await pLimit(8).map(seen, identify);
+  const identified = await pLimit(8).map(seen, (file) => identify(file, search.own));
   return {
     files: identified.filter((entry) => 'id' in entry),
     outcomes: [...entries, ...identified].filter((entry) => 'status' in entry),
@@ -85,10 +87,10 @@ function candidate(path: string, stats: BigIntStats, outputFolder: string, isNam
   return { path, id: idOf(path), inode: inodeOf(stats), stamp: stampOf(stats), isNamed, outputFolder };
 }
 
-async function identify(file: Candidate): Promise<InputFile | Outcome> {
+async function identify(file: Candidate, own: OwnFormat[]): Promise<InputFile | Outcome> {
   if (file.stamp.startsWith('0:')) return failed(file.path, 'invalid_input', 'The file is empty.');
   try {
-    return { ...file, mime: await detectFileType(file.path) };
+    return { ...file, mime: await detectFileType(file.path, own) };
   } catch (error) {
     return unreadable(file.path, error);
   }

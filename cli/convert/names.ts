@@ -1,6 +1,7 @@
 /** Gives each input an output name of its own. */
 import { basename, dirname, join } from 'node:path';
-import { splitFilename } from '../../core/catalog/formats.ts';
+import { splitOwnFilename } from '../../core/catalog/formats.ts';
+import type { OwnFormat } from '../../core/catalog/own-formats.ts';
 
 export interface Claim {
   /** The input. */
@@ -24,6 +25,7 @@ export function chooseNames<Item extends Claim>(
   claims: Item[],
   target: string,
   isBarred: (path: string, claim: Item) => boolean,
+  own: OwnFormat[] = [],
 ): Map<Item, string> {
   const names = new Map<Item, string>();
   const taken = new Set<string>();
@@ -35,15 +37,15 @@ export function chooseNames<Item extends Claim>(
     return true;
   };
   const open = (): Item[] => claims.filter((claim) => !names.has(claim));
-  const plainName = ({ id }: Item): string => `${partsOf(id).stem}.${target}`;
+  const plainName = ({ id }: Item): string => `${partsOf(id, own).stem}.${target}`;
 
   for (const claim of claims) if (claim.former) take(claim, claim.former);
   for (const rivals of Map.groupBy(open(), (claim) => keyOf(claim, plainName(claim))).values()) {
-    const winner = rivals.length === 1 ? rivals[0] : rivals.find(({ id }) => partsOf(id).format === target);
+    const winner = rivals.length === 1 ? rivals[0] : rivals.find(({ id }) => partsOf(id, own).format === target);
     if (winner) take(winner, plainName(winner));
   }
   for (const claim of open()) {
-    const { stem, format } = partsOf(claim.id);
+    const { stem, format } = partsOf(claim.id, own);
     const isInPlace = format === target && dirname(claim.id) === claim.folder;
     const base = isInPlace ? `${stem}.converted` : basename(claim.id);
     let number = 1;
@@ -52,7 +54,7 @@ export function chooseNames<Item extends Claim>(
   return names;
 }
 
-function partsOf(id: string): { stem: string; format?: string } {
-  const { stem, format } = splitFilename(basename(id));
+function partsOf(id: string, own: OwnFormat[]): { stem: string; format?: string } {
+  const { stem, format } = splitOwnFilename(basename(id), own);
   return stem ? { stem, format } : { stem: basename(id) };
 }

@@ -1,7 +1,8 @@
 /** Decides where each output goes, and whether it may be written. It changes nothing. */
 import { accessSync, constants, existsSync, lstatSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { FORMATS, splitFilename } from '../../core/catalog/formats.ts';
+import { FORMATS, splitFilename, splitOwnFilename } from '../../core/catalog/formats.ts';
+import type { OwnFormat } from '../../core/catalog/own-formats.ts';
 import { reasonOf } from '../failure.ts';
 import { canonical } from '../stack/home.ts';
 import type { Flags } from './flags.ts';
@@ -14,6 +15,7 @@ import { failed, type InputFile, type Order, type Outcome, skipped, type Task } 
 export interface Setting extends Pick<Flags, 'overwrite' | 'update' | 'skipExisting'> {
   wish: Wish;
   ledger: Ledger;
+  own: OwnFormat[];
   /** The output of the only input, if the user named it. */
   outputFile?: string;
 }
@@ -54,7 +56,7 @@ function needsNothing({ id, mime, isNamed, outputFolder }: InputFile, { target, 
 }
 
 function nameOutputs(files: InputFile[], seen: Found['seen'], setting: Setting): Map<InputFile, string> {
-  const { ledger, wish } = setting;
+  const { ledger, wish, own } = setting;
   const ids = new Set(seen.map(({ id }) => id));
   const folders = new Map([...new Set(files.map((file) => file.outputFolder))].map((path) => [path, canonical(path)]));
   const barred = new Set([...ids, ...[...folders.values()].flatMap(withParents)].map(fold));
@@ -73,22 +75,23 @@ function nameOutputs(files: InputFile[], seen: Found['seen'], setting: Setting):
   const claims = files.map((file) => {
     const folder = folders.get(file.outputFolder) ?? file.outputFolder;
     const entries = (byInputName.get(join(folder, basename(file.id))) ?? []).map(({ entry }) => entry);
-    const former = entries.find((entry) => owns(file, entry) && isDerived(entry.name, file.id))?.name;
+    const former = entries.find((entry) => owns(file, entry) && isDerived(entry.name, file.id, own))?.name;
     return { file, id: file.id, folder, former };
   });
-  const names = chooseNames(claims, wish.target, (path, { file }) => {
+  const isBarred = (path: string, { file }: { file: InputFile }): boolean => {
     const holder = holders.get(fold(path));
     return (
       barred.has(fold(path)) || (holder && !owns(file, holder)) || (existsSync(path) && statSync(path).isDirectory())
     );
-  });
+  };
+  const names = chooseNames(claims, wish.target, isBarred, own);
   return new Map([...names].map(([{ file }, name]) => [file, join(file.outputFolder, name)]));
 }
 
 /** Tells a name that `chooseNames` gave from one that the user gave with --output. */
-function isDerived(name: string, input: string): boolean {
-  const bases = [splitFilename(basename(input)).stem, basename(input)];
-  const { stem } = splitFilename(name);
+function isDerived(name: string, input: string, own: OwnFormat[]): boolean {
+  const bases = [splitOwnFilename(basename(input), own).stem, basename(input)];
+  const { stem } = splitOwnFilename(name, own);
   return bases.includes(stem) || bases.includes(stem.replace(/(\.converted)?(\.\d+)?$/, ''));
 }
 

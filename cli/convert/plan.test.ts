@@ -3,11 +3,12 @@ import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import t from 'tap';
 import { listFormats } from '../../api/rest/formats.ts';
+import { BASE_CATALOG } from '../../core/catalog/index.ts';
 import { buildTar } from '../../test/support/archive-builders.ts';
 import { Ledger } from './ledger.ts';
 import { planRun } from './plan.ts';
 
-const { formats } = listFormats({ caller: { account: { tier: 'max' } } }).body;
+const { formats } = listFormats({ catalog: { current: BASE_CATALOG } }, { caller: { account: { tier: 'max' } } }).body;
 const picture = sharp({ create: { width: 2, height: 2, channels: 3, background: 'red' } });
 const CONTENT = { txt: 'Some words.\n' };
 for (const format of ['png', 'jpg', 'webp']) CONTENT[format] = await picture.toFormat(format).toBuffer();

@@ -1,10 +1,11 @@
 /** Everything that `remold convert` can settle before it uploads a byte. */
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { splitFilename } from '../../core/catalog/formats.ts';
+import { splitOwnFilename } from '../../core/catalog/formats.ts';
 import type { Params } from '../../core/catalog/types.ts';
 import type { Formats } from '../../client/index.ts';
 import { UsageError } from '../failure.ts';
+import { ownFormatsOf } from '../file-type.ts';
 import { findTarget } from '../format-name.ts';
 import type { Flags } from './flags.ts';
 import { findInputs } from './inputs.ts';
@@ -28,8 +29,12 @@ export async function planRun(
 ): Promise<Plan> {
   const { target, outputFile, outputFolder } = findDestination(paths, flags, formats);
   const wish = { target, preset: flags.preset, options: flags.options, preserveMetadata: flags.preserveMetadata };
-  const setting = { ...flags, wish, ledger, outputFile };
-  const found = withoutEarlierOutputs(await findInputs(paths, { outputFolder, recursive: flags.recursive }), setting);
+  const own = ownFormatsOf(formats);
+  const setting = { ...flags, wish, ledger, own, outputFile };
+  const found = withoutEarlierOutputs(
+    await findInputs(paths, { outputFolder, recursive: flags.recursive, own }),
+    setting,
+  );
   const { orders, outcomes, notes } = placeOrders(found.files, wish, formats);
   const planned = planOutputs(orders, found.seen, setting);
   return {
@@ -47,7 +52,10 @@ function findDestination(
 ): { target: string; outputFile?: string; outputFolder?: string } {
   if (output === '' || output === '-') throw new UsageError('--output needs the path of a folder or a file.');
   const isOneFile = paths.length === 1 && kindOf(paths[0]) !== 'folder';
-  const ending = output && isOneFile && kindOf(output) !== 'folder' ? splitFilename(output).format : undefined;
+  const ending =
+    output && isOneFile && kindOf(output) !== 'folder'
+      ? splitOwnFilename(output, ownFormatsOf(formats)).format
+      : undefined;
   const wanted = to ?? ending;
   if (wanted === undefined) throw new UsageError('Name the target format with --to, as in --to pdf.');
   const target = findTarget(wanted, [...new Set(Object.values(formats).flatMap(Object.keys))]);

@@ -29,3 +29,4 @@ build remold --file Dockerfile
 for type in image audio video document archive browser; do
   build "converter-$type" --file converter-image/Dockerfile --target "$type"
 done
+build converter-base --file converter-image/Dockerfile --target command

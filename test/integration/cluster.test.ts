@@ -5,6 +5,7 @@ import { engines } from './cluster/engines.ts';
 import { findings } from './cluster/findings.ts';
 import { gateway } from './cluster/gateway.ts';
 import { manual } from './cluster/manual.ts';
+import { ownClasses } from './cluster/own-classes.ts';
 import { passwords } from './cluster/passwords.ts';
 import { resources } from './cluster/resources.ts';
 import { reuse } from './cluster/reuse.ts';
@@ -13,5 +14,5 @@ import { standbys } from './cluster/standbys.ts';
 
 const stack = await startStack(t, { settings: { logLevel: 'debug', retryBackoffSeconds: 0.2, reuseLingerSeconds: 8 } });
 
-for (const part of [manual, resources, engines, findings, passwords, gateway, standbys, sidecars, reuse])
+for (const part of [manual, resources, engines, findings, passwords, gateway, standbys, sidecars, reuse, ownClasses])
   await t.test(part.name, (t) => part(t, stack));
