@@ -1,13 +1,17 @@
 import { ListObjectsV2Command, S3Client } from '@aws-sdk/client-s3';
-import { EICAR, graphql, newClient, png, put } from '../../support/client.ts';
+import { EICAR, graphql, newClient, newV2Client, png, put } from '../../support/client.ts';
+import { addWebhook, startReceiver } from '../../support/receiver.ts';
 import { until } from '../../support/until.ts';
 import { ask, auditOf, connect, pause, read } from './calls.ts';
+
+/** Every other collection must get a document of the account below, and lose it to the erasure. */
+const OF_NO_ACCOUNT = ['meta'];
 
 export async function erasure(t, stack) {
   const database = connect(t, stack);
   const s3 = new S3Client(stack.s3);
   t.teardown(() => s3.destroy());
-  const [client, neighbour] = [await newClient(stack), await newClient(stack)];
+  const [client, neighbour] = [await newV2Client(stack), await newClient(stack)];
   const { accountId } = client;
   const erase = (id) => ask(stack, `mutation { eraseAccount(id: "${id}") { id } }`);
   const objectsOf = async (id) =>
@@ -16,7 +20,16 @@ export async function erasure(t, stack) {
     Promise.all(
       ['apiKeys', 'conversions', 'idempotency'].map((name) => database[name].countDocuments({ accountId: id })),
     );
+  async function collectionsWithout(id) {
+    const names = [];
+    for (const collection of await database.db.collections()) {
+      if (!JSON.stringify(await collection.find().toArray()).includes(id)) names.push(collection.collectionName);
+    }
+    return names.sort();
+  }
 
+  const hooks = await startReceiver(t);
+  await addWebhook(client, hooks.url);
   const file = await client.upload(undefined, 'image/png', 'passport.png');
   await client.download(await client.convert(file));
   const infected = await client.stage(EICAR, 'text/plain', 'diary.txt');
@@ -32,6 +45,8 @@ export async function erasure(t, stack) {
   await until(() => stack.kubectl('get', 'conversion', queued));
   t.match(JSON.stringify(await auditOf(stack, accountId)), 'diary.txt');
   t.same([await objectsOf(accountId), await rowsOf(accountId)], [3, [1, 2, 2]]);
+  await hooks.received(1);
+  t.same(await collectionsWithout(accountId), OF_NO_ACCOUNT);
 
   await t.test('one that is cut short has ended access and work, and keeps what it needs to go on', async (t) => {
     process.kill(stack.pid('s3'), 'SIGSTOP');
@@ -44,6 +59,12 @@ export async function erasure(t, stack) {
   await t.test('repeated, it leaves nothing of the account but bare audit entries', async (t) => {
     t.same((await erase(accountId)).data, { eraseAccount: { id: accountId } });
     t.same([await objectsOf(accountId), await rowsOf(accountId)], [0, [0, 0, 0]]);
+    const all = await collectionsWithout('no such id');
+    const clean = await collectionsWithout(accountId);
+    t.same(
+      all.filter((name) => !clean.includes(name)),
+      ['audit', 'files'],
+    );
     t.same(await graphql(stack, `{ account(id: "${accountId}") { id } }`), { account: null });
     const entries = await auditOf(stack, accountId);
     t.equal(entries[0].action, 'account.erased');
