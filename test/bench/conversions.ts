@@ -8,7 +8,7 @@ import { podProcesses, readyStandby } from '../support/workers.ts';
 import { calm, median, megabytesOf, time } from './measure.ts';
 
 /** `atOnce` is the bare side's. Remold has `slots`, and as many standbys. */
-const BULKS = [
+export const BULKS = [
   { of: 'thumbnail', name: '100 small PNGs', count: 100, atOnce: 4, slots: 3, most: 3 },
   { of: 'letter', name: '20 DOCX', count: 20, atOnce: 1, slots: 2, most: 0.25 },
 ];
@@ -27,13 +27,13 @@ async function check({ folder }, work, output) {
   await work.check(path);
 }
 
-async function withClass({ stack }, type, spec, work) {
+export async function withClass({ stack }, type, spec, work) {
   await changeClass(stack, type, spec);
   await work();
   await changeClass(stack, type, { standby: 0, maxConversionsPerJob: 1 });
 }
 
-async function ready({ stack }, type, standby) {
+export async function ready({ stack }, type, standby) {
   const seen = [];
   while (seen.length < standby) seen.push((await readyStandby(stack, type, seen)).name);
   await calm();

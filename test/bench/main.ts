@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Argument, Command, Option } from 'commander';
 import { startStack } from '../support/stack.ts';
 import { bulks, memory, single, withImageHash } from './conversions.ts';
+import { events, sharedJobs } from './follow-ups.ts';
 import { Report } from './measure.ts';
 import { admin, idle, polls } from './service.ts';
 import { stepsFor } from './steps.ts';
@@ -14,6 +15,8 @@ const PARTS = {
   standby: single,
   'image-hash': withImageHash,
   reuse: (bench) => bulks(bench, true),
+  'share-jobs': sharedJobs,
+  events,
   polls,
   idle,
   cold: (bench) => single(bench, { standby: 0, variant: ', no standby' }),

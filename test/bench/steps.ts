@@ -66,8 +66,11 @@ export function stepsFor({ url, apiKey }) {
     return { id, output, laps, ms: last - began };
   }
 
-  async function bulk(work, files) {
-    const { items } = await call('POST', '/conversions/bulk', { items: files.map((file) => order(file, work)) });
+  async function bulk(work, files, more = {}) {
+    const { items } = await call('POST', '/conversions/bulk', {
+      items: files.map((file) => order(file, work)),
+      ...more,
+    });
     return Promise.all(items.map((item) => completion(item.conversion_id)));
   }
 

@@ -5,10 +5,11 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SERVERS } from '../../cli/stack/launch.ts';
 import { signal } from '../../cli/stack/processes.ts';
-import { newClient, png } from '../support/client.ts';
+import { newV2Client, png } from '../support/client.ts';
 import { startStack } from '../support/stack.ts';
 import { breachIn, keepHistory, leftovers } from '../support/stored.ts';
 import { until } from '../support/until.ts';
+import { listenFor } from './one-call.ts';
 import { sampleFor } from './samples.ts';
 import { onStack } from './stage.ts';
 
@@ -97,17 +98,19 @@ async function pidOf(stack, stored, target) {
 }
 
 async function underTraffic(stack, stored, wanted, disturb) {
-  const clients = await Promise.all(Array.from({ length: ACCOUNTS }, () => newClient(stack)));
+  const clients = await Promise.all(Array.from({ length: ACCOUNTS }, () => newV2Client(stack)));
+  const listener = await listenFor(clients);
   const readHistory = await keepHistory(stored);
   const tally = { wanted, begun: 0, ended: 0, accepted: new Set(), completed: 0, refused: [], lost: [], wrong: [] };
   const lanes = Array.from({ length: IN_FLIGHT }, async (_, lane) => {
     while (tally.begun < tally.wanted) {
-      await convertOne(clients[lane % ACCOUNTS], tally.begun++, tally);
+      await convertOne(clients[lane % ACCOUNTS], tally.begun++, tally, listener);
       tally.ended += 1;
     }
   });
   await Promise.all([...lanes, disturb(tally)]);
 
+  const unannounced = await listener.finish([...tally.accepted]);
   const history = await readHistory();
   const twice = [...history].flatMap(([id, states]) => {
     const breach = tally.accepted.has(id) ? breachIn(states) : 'a repeated create made it a second time';
@@ -122,20 +125,22 @@ async function underTraffic(stack, stored, wanted, disturb) {
     `accepted ${accepted.size}, completed ${completed}, lost ${lost.length}, finished twice ${twice.length}, ` +
       `wrong ${wrong.length}, leaked ${leaked.length}\n${describeAttempts(history)}`,
   );
-  return [...refused, ...lost, ...twice, ...wrong, ...leaked.map((what) => `leaked: ${what}`)];
+  return [...refused, ...lost, ...twice, ...wrong, ...unannounced, ...leaked.map((what) => `leaked: ${what}`)];
 }
 
 /** The client repeats a call that gets a 503 or no answer, and a create under one Idempotency-Key. */
-async function convertOne(client, index, tally) {
+async function convertOne(client, index, tally, listener) {
   let [id, blame] = [`number ${index}`, tally.refused];
   try {
     // Some uploads are never finalized, for the sweep to find.
     if (index % 25 === 0) await client.stage(await png());
     const sample = await sampleFor(index);
-    id = await client.convert(await client.upload(...sample.upload), sample.order);
+    // A third go by one call, in a rhythm that meets every kind of sample.
+    const direct = index % 15 < 5 ? await listener.convert(client, sample) : undefined;
+    id = direct?.id ?? (await client.convert(await client.upload(...sample.upload), sample.order));
     tally.accepted.add(id);
     blame = tally.lost;
-    const output = await client.download(id);
+    const output = direct?.output ?? (await client.download(id));
     tally.completed += 1;
     blame = tally.wrong;
     await sample.check(output);
