@@ -3,7 +3,7 @@ import { aClass, aResource } from '../test/support/builders.ts';
 import { buildClaimPatch, buildJob, templateHash } from './job-template.ts';
 
 const settings = { gatewayUrl: 'http://gateway', workerServiceAccount: 'worker' };
-const claim = { resource: aResource(), id: 'cnv-1', accountId: 'acc-1', attempt: 2 };
+const claim = { resource: aResource(), id: 'cnv-1', accountId: 'acc-1', attempt: 2, sharing: { most: 1 } };
 const ownerOf = (job) => [job.metadata.ownerReferences[0].kind, job.spec.ttlSecondsAfterFinished];
 
 t.test('a Job is named after its attempt, runs the image of its class, and is not retried by Kubernetes', async (t) => {
@@ -21,7 +21,7 @@ t.test('the Conversion owns its Job, and the class owns standbys and reusable Jo
   t.strictSame(ownerOf(buildJob(aClass(), settings, claim)), ['Conversion', undefined]);
   t.strictSame(ownerOf(buildClaimPatch(aClass(), claim, '7')), ['Conversion', null]);
   t.strictSame(ownerOf(buildJob(aClass(), settings)), ['ConverterClass', 60]);
-  t.strictSame(ownerOf(buildJob(aClass({ maxConversionsPerJob: 5 }), settings, claim)), ['ConverterClass', 60]);
+  t.strictSame(ownerOf(buildJob(aClass(), settings, { ...claim, sharing: { most: 5 } })), ['ConverterClass', 60]);
 });
 
 t.test('the hash follows the pod, and not how many of them run', async (t) => {

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import type { V1Container, V1Job, V1PodSpec, V1PodTemplateSpec, V1Volume } from '@kubernetes/client-node';
 import type { ControllerSettings } from '../core/settings.ts';
 import { API_VERSION, type Conversion, type ConverterClass, LABELS, type OwnerReference } from '../crds/types.ts';
+import type { Sharing } from './class/sharing.ts';
 
 export const TOKEN_AUDIENCE = 'remold.dev/worker';
 export const WORKER_CONTAINER = 'worker';
@@ -22,10 +23,7 @@ export interface Claim {
   id: string;
   accountId: string;
   attempt: number;
-}
-
-export function reuses(converterClass: ConverterClass): boolean {
-  return converterClass.spec.maxConversionsPerJob > 1;
+  sharing: Sharing;
 }
 
 /** A Job for one claim or, without a claim, a standby. */
@@ -71,7 +69,7 @@ function ownership(
   const labels: Record<string, string> = claim
     ? { [LABELS.conversion]: claim.id, [LABELS.account]: claim.accountId }
     : {};
-  return claim && !reuses(converterClass)
+  return claim?.sharing.most === 1
     ? { labels, owner: ownerOf('Conversion', claim.resource) }
     : { labels, owner: ownerOf('ConverterClass', converterClass), ttl: CLASS_JOB_TTL_SECONDS };
 }

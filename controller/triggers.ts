@@ -72,7 +72,7 @@ function noteTransition(world: World, before: ConversionRecord, after: Conversio
   if (status !== 'completed' || !job) return;
   const pool = world.poolOf(classOfRecord(after));
   pool.strays.delete(job.name);
-  if (job.reusable) pool.idle.set(job.name, { accountId, served: job.ordinal, since: Date.now() });
+  if (job.reusable) pool.idle.set(job.name, { accountId, bulkId: job.bulkId, served: job.ordinal, since: Date.now() });
 }
 
 function onResources(world: World, queues: Queues): void {

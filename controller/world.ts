@@ -37,6 +37,8 @@ export interface Services {
 /** A reusable Job that has completed a conversion and waits for the next of that account. */
 export interface IdleJob {
   accountId: string;
+  /** If it serves the items of one bulk alone. */
+  bulkId?: string;
   served: number;
   since: number;
 }

@@ -103,6 +103,7 @@ export interface ConverterClassSpec {
   maxConcurrentPerAccount?: number;
   standby: number;
   maxConversionsPerJob: number;
+  maxConversionsPerSharedJob?: number;
   paused?: boolean;
   /** Only a class of the operator's own has these, and `readOwnClass` checks them. */
   formats?: unknown[];

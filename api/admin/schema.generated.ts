@@ -399,6 +399,7 @@ export type ConverterClass = {
   maxConcurrentPerAccount?: Maybe<Scalars['Int']['output']>;
   standby: Scalars['Int']['output'];
   maxConversionsPerJob: Scalars['Int']['output'];
+  maxConversionsPerSharedJob: Scalars['Int']['output'];
   timeoutSeconds: Scalars['Int']['output'];
   queued: Scalars['Int']['output'];
   backlog: Scalars['Int']['output'];
@@ -1046,6 +1047,7 @@ export type ConverterClassResolvers<
   maxConcurrentPerAccount?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   standby?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   maxConversionsPerJob?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  maxConversionsPerSharedJob?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   timeoutSeconds?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   queued?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   backlog?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;

@@ -6,6 +6,7 @@ import { isFinished } from '../job-outcome.ts';
 import { buildClaimPatch, buildJob, type Claim, templateHash } from '../job-template.ts';
 import { changeRecord } from '../records.ts';
 import { deleteJob, outcomeOf, type Pool, type World } from '../world.ts';
+import { type Sharing, sharingOf } from './sharing.ts';
 
 interface Search {
   world: World;
@@ -35,11 +36,12 @@ export async function place(
 ): Promise<void> {
   const className = converterClass.metadata.name;
   const hash = templateHash(converterClass, world.settings);
+  const sharing = sharingOf(record, converterClass.spec);
   const search: Search = {
     world,
     converterClass,
     pool: world.poolOf(className),
-    claim: { resource, id: record._id, accountId: record.accountId, attempt: record.attempts.length + 1 },
+    claim: { resource, id: record._id, accountId: record.accountId, attempt: record.attempts.length + 1, sharing },
     jobs: world.jobs
       .group(className)
       .filter((job) => job.metadata.labels?.[LABELS.template] === hash && outcomeOf(world, job).state !== 'ended'),
@@ -49,24 +51,29 @@ export async function place(
   const { name, uid } = resource.metadata;
   const bound = await changeRecord(world, world.ledger.get(record._id) ?? record, {
     type: 'bind',
-    job: toBinding(found, converterClass),
+    job: toBinding(found, converterClass, sharing),
     resource: { name, uid, namespaceUid: world.namespaceUid },
   });
   if (bound?.job?.name !== found.job.metadata.name) await world.ledger.refresh(world.database, record._id);
   world.metrics.placements.inc({ worker_type: className, origin: found.origin });
 }
 
-function toBinding({ job, origin, served }: Found, { spec }: ConverterClass): Omit<Binding, 'boundAt'> {
+function toBinding(
+  { job, origin, served }: Found,
+  { spec }: ConverterClass,
+  { most, bulkId }: Sharing,
+): Omit<Binding, 'boundAt'> {
   const ordinal = served + 1;
   // A Job that a Conversion owns goes when that is collected, so it must not serve another.
-  const reusable = ordinal < spec.maxConversionsPerJob && job.metadata.ownerReferences?.[0]?.kind === 'ConverterClass';
-  return { name: job.metadata.name, origin, ordinal, reusable, timeoutSeconds: spec.timeoutSeconds };
+  const reusable = ordinal < most && job.metadata.ownerReferences?.[0]?.kind === 'ConverterClass';
+  return { name: job.metadata.name, origin, ordinal, reusable, bulkId, timeoutSeconds: spec.timeoutSeconds };
 }
 
-function takeIdle({ world, converterClass, pool, claim, jobs }: Search): Found | undefined {
+function takeIdle({ world, pool, claim, jobs }: Search): Found | undefined {
   for (const job of jobs) {
     const idle = pool.idle.get(job.metadata.name);
-    if (idle?.accountId !== claim.accountId || idle.served >= converterClass.spec.maxConversionsPerJob) continue;
+    if (idle?.accountId !== claim.accountId || idle.bulkId !== claim.sharing.bulkId) continue;
+    if (idle.served >= claim.sharing.most) continue;
     if (Date.now() - idle.since > world.settings.reuseLingerSeconds * 1000) continue;
     pool.idle.delete(job.metadata.name);
     return { job, origin: 'reused', served: idle.served };

@@ -101,6 +101,8 @@ export interface Binding {
   ordinal: number;
   /** Whether the Job may stay for another conversion. */
   reusable: boolean;
+  /** The bulk whose items alone this Job serves. */
+  bulkId?: string;
   timeoutSeconds: number;
   boundAt: Date;
 }

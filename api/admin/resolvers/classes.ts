@@ -11,6 +11,7 @@ function describe({ metadata, spec, status }: ConverterClass, catalog: Catalog):
     ...spec,
     name: metadata.name,
     paused: spec.paused ?? false,
+    maxConversionsPerSharedJob: spec.maxConversionsPerSharedJob ?? 1,
     queued: status?.queued ?? 0,
     backlog: status?.backlog ?? 0,
     running: status?.running ?? 0,

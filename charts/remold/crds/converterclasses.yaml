@@ -141,6 +141,11 @@ spec:
                   type: integer
                   minimum: 1
                   default: 1
+                maxConversionsPerSharedJob:
+                  description: How many items of a bulk with `share_jobs` one Job may serve. At 1 that wish is ignored.
+                  type: integer
+                  minimum: 1
+                  default: 100
                 paused:
                   description: While true, no conversion is admitted. Those that run finish, and the others stay queued.
                   type: boolean
