@@ -13,6 +13,7 @@ COPY converter-image converter-image
 RUN for family in image media document archive; do \
     node --no-warnings gather.ts /gathered/$family 'core/**' 'converter-image/*.ts' "converter-image/$family/**" || exit; \
   done && node --no-warnings gather.ts /gathered/browser 'core/**' 'converter-image/*.ts' 'converter-image/{browser,document}/**' \
+  && node --no-warnings gather.ts /gathered/ocr 'core/**' 'converter-image/*.ts' 'converter-image/{ocr,image,document}/**' \
   && chmod -R a+rX /gathered
 
 FROM ${BASE} AS base
@@ -57,6 +58,15 @@ RUN install-packages chromium-headless-shell fonts-dejavu-extra
 USER 1000:1000
 CMD ["remold-worker", "browser"]
 COPY --from=sources /gathered/browser ./
+RUN node compile.js
+
+# FFmpeg, ExifTool and libtiff are the image engine's, which makes pages of images.
+FROM pages AS ocr
+RUN install-packages ffmpeg libimage-exiftool-perl libtiff-tools tesseract-ocr \
+  tesseract-ocr-chi-sim tesseract-ocr-deu tesseract-ocr-fra tesseract-ocr-jpn tesseract-ocr-spa
+USER 1000:1000
+CMD ["remold-worker", "ocr"]
+COPY --from=sources /gathered/ocr ./
 RUN node compile.js
 
 FROM pages AS document

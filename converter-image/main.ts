@@ -10,19 +10,20 @@ import { log } from './log.ts';
 import { serve } from './serve.ts';
 
 /** An image holds only its own family, so none is imported before it is asked for. */
-const ENGINES: Partial<Record<BuiltInClass, () => Promise<{ startEngine: StartEngine }>>> = {
+const ENGINES: Record<BuiltInClass, () => Promise<{ startEngine: StartEngine }>> = {
   image: () => import('./image/index.ts'),
   audio: () => import('./media/audio.ts'),
   video: () => import('./media/video.ts'),
   document: () => import('./document/index.ts'),
   archive: () => import('./archive/index.ts'),
   browser: () => import('./browser/index.ts'),
+  ocr: () => import('./ocr/index.ts'),
 };
 
 const [, , className = ''] = process.argv;
 const load = isBuiltInClass(className) ? ENGINES[className] : () => import('./command/index.ts');
 const { REMOLD_GATEWAY_URL, REMOLD_TOKEN_FILE, REMOLD_WARM, REMOLD_CPU_LIMIT = '' } = process.env;
-if (!className || !load || !REMOLD_GATEWAY_URL || !REMOLD_TOKEN_FILE) {
+if (!className || !REMOLD_GATEWAY_URL || !REMOLD_TOKEN_FILE) {
   log('error', 'Usage: remold-worker CLASS, with REMOLD_GATEWAY_URL and REMOLD_TOKEN_FILE set.');
   process.exit(2);
 }

@@ -4,7 +4,8 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import { aptInstall, aptUpdate, installedOf, isRoot, mayInstall, outputOf } from './apt.ts';
 
 /** How to tell that a machine has what a Debian package brings, whoever installed it. */
-type Evidence = { program: string } | { file: string } | { font: string } | { officePart: string };
+type Evidence =
+  { program: string } | { file: string } | { font: string } | { officePart: string } | { language: string };
 export type Packages = Record<string, Evidence>;
 
 export const OFFICE_PACKAGES: Packages = {
@@ -22,6 +23,12 @@ export const RUNTIME_PACKAGES: Packages = {
   'libtiff-tools': { program: 'tiffcp' },
   ...OFFICE_PACKAGES,
   'chromium-headless-shell': { program: 'chromium-headless-shell' },
+  'tesseract-ocr': { program: 'tesseract' },
+  'tesseract-ocr-deu': { language: 'deu' },
+  'tesseract-ocr-fra': { language: 'fra' },
+  'tesseract-ocr-spa': { language: 'spa' },
+  'tesseract-ocr-jpn': { language: 'jpn' },
+  'tesseract-ocr-chi-sim': { language: 'chi_sim' },
   '7zip': { program: '7zz' },
   'libarchive-tools': { program: 'bsdtar' },
   unar: { program: 'unar' },
@@ -107,6 +114,7 @@ function isEvident(evidence: Evidence, fonts: Set<string>): boolean {
   if ('program' in evidence) return findProgram(evidence.program) !== undefined;
   if ('file' in evidence) return existsSync(evidence.file);
   if ('font' in evidence) return fonts.has(evidence.font);
+  if ('language' in evidence) return outputOf('tesseract', ['--list-langs']).split('\n').includes(evidence.language);
   const office = findProgram('soffice');
   return !!office && existsSync(join(realpathSync(office), `../../share/registry/${evidence.officePart}.xcd`));
 }

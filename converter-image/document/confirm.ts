@@ -29,5 +29,5 @@ export function confirmOutput(task: Task): void {
   const tail = tailOf(task.output, 2e6).toString('latin1');
   const shape = SHAPES[task.target];
   if (shape && !(head.slice(0, 100).includes(shape[0]) && tail.includes(shape[1]))) throw damaged(task);
-  if (!/[^\t-\r ]/.test(head + tail)) throw textless();
+  if (!/[^\t-\r ]/.test(head + tail)) throw textless(task);
 }

@@ -13,7 +13,9 @@ export function locked({ params }: Task): ConversionFailure {
   return new ConversionFailure('password_required', message);
 }
 
-export function textless(): ConversionFailure {
-  const message = 'The file holds no text to convert. Text in scans and pictures is not recognised.';
-  return new ConversionFailure('invalid_input', message);
+export const OCR_ADVICE = 'The preset ocr reads scans and pictures, from pdf or an image to pdf, txt and md.';
+
+export function textless({ params }: Task): ConversionFailure {
+  const advice = params.ocr ? 'None could be read in its pictures.' : OCR_ADVICE;
+  return new ConversionFailure('invalid_input', `The file holds no text to convert. ${advice}`);
 }

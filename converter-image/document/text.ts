@@ -52,7 +52,7 @@ export async function readText(task: Task, declared?: (head: string) => string |
     task.warn('encoding_guessed', `The text was read as ${encoding}, but may be in another encoding. ${advice}`);
   }
   const text = decoded.replaceAll(/\r\r\n|\r\n|[\r\v\x85]/g, '\n').replaceAll(UNPRINTABLE, '');
-  if (!/\S/.test(text)) throw textless();
+  if (!/\S/.test(text)) throw textless(task);
   return text;
 }
 

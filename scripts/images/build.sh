@@ -26,7 +26,7 @@ build() {
 }
 
 build remold --file Dockerfile
-for type in image audio video document archive browser; do
+for type in image audio video document archive browser ocr; do
   build "converter-$type" --file converter-image/Dockerfile --target "$type"
 done
 build converter-base --file converter-image/Dockerfile --target command

@@ -43,7 +43,7 @@ run() {
   fi
 }
 
-[ $# -gt 0 ] || set -- image media document archive browser
+[ $# -gt 0 ] || set -- image media document archive browser ocr
 status=0
 for family; do
   case $family in
@@ -52,6 +52,7 @@ for family; do
   document) run document document imagemagick libimage-exiftool-perl procps unzip ;;
   archive) run archive archive bzip2 unzip xz-utils zstd ;;
   browser) run browser browser imagemagick unzip ;;
+  ocr) run ocr ocr imagemagick libheif-examples libheif-plugin-x265 ;;
   *) false ;;
   esac || status=1
 done

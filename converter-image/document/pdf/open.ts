@@ -61,3 +61,10 @@ export function choosePages({ params }: Task, pdf: WholePdf): Pdf {
     `page_range names no page of the document: the last page is ${pageCount}.`,
   );
 }
+
+/** For the routes that draw each page, or hold them all in memory. */
+export function refuseTooManyPages({ limits }: Task, { pages }: Pdf): void {
+  if (pages.length <= limits.pages) return;
+  const message = `${pages.length} pages are more than the ${limits.pages} that can be converted at once.`;
+  throw new ConversionFailure('limit_exceeded', `${message} Choose fewer with page_range.`);
+}

@@ -10,7 +10,7 @@ import { type Span, spansOf } from '../../../core/catalog/page-range.ts';
 import { ConversionFailure, type Task } from '../../engine.ts';
 import { run } from '../../run.ts';
 import { damaged } from '../failures.ts';
-import type { Pdf } from './open.ts';
+import { type Pdf, refuseTooManyPages } from './open.ts';
 
 /** How much one pdftoppm draws before it is encoded. This bounds the disk that raw pages take. */
 const BATCH_PIXELS = 20e6;
@@ -30,10 +30,7 @@ export async function drawPage(task: Task, pdf: Pdf): Promise<void> {
 }
 
 export async function zipPages(task: Task, pdf: Pdf): Promise<void> {
-  if (pdf.pages.length > task.limits.pages) {
-    const message = `${pdf.pages.length} pages are more than the ${task.limits.pages} that can be drawn at once.`;
-    throw new ConversionFailure('limit_exceeded', `${message} Choose fewer with page_range.`);
-  }
+  refuseTooManyPages(task, pdf);
   const pages = pdf.pages.toSorted((a, b) => a - b);
   const perBatch = Math.min(BATCH_PIXELS / (await measureLargest(task, pdf, pages)), pages.length / task.threads);
   const file = createWriteStream(task.output);

@@ -29,7 +29,7 @@ export async function extractText(task: Task, pdf: Pdf): Promise<void> {
     const { exitCode } = await run(task, 'pdftotext', args, { consume });
     if (exitCode !== 0) throw damaged(task);
   }
-  if (letters.values().every((count) => count === 0)) throw textless();
+  if (letters.values().every((count) => count === 0)) throw textless(task);
   const sparse = pdf.pages.filter((page) => (letters.get(page) ?? 0) <= MAX_STAMP_LETTERS);
   await warnOfScans(task, path, sparse);
 }
