@@ -5,6 +5,7 @@ import { BROWSER_PAIRS } from '../../core/catalog/browser.ts';
 import { picture } from '../../test/support/document-files.ts';
 import { entriesOf, insidesOf, picturesIn, textOf, tool } from '../../test/support/document-judges.ts';
 import { useEngine } from '../../test/support/engine.ts';
+import { MAILS, SHOWN } from '../../test/support/mail-files.ts';
 import { startEngine } from './index.ts';
 
 const { convert, examine } = await useEngine(t, startEngine, { warm: true, classes: ['browser'] });
@@ -26,11 +27,10 @@ async function pixelOf(image, left, top) {
 
 t.test('every pair converts under its first preset', async (t) => {
   for (const { source, target } of BROWSER_PAIRS) {
-    const text = source.match(/html|md/) ? 'Grüße aus Łódź' : 'From: ann@example.com\nSubject: Hi\n\nGrüße aus Łódź';
-    if (source === 'msg') continue;
-    const { path, codes } = await examine(Buffer.from(text), source, target);
-    t.same(codes, [], `${source} to ${target}`);
-    if (target === 'pdf') t.match(textOf(path), 'Grüße aus Łódź');
+    const { path, codes, output } = await examine(MAILS[source] ?? Buffer.from('Grüße aus Łódź'), source, target);
+    t.same(codes, source in MAILS ? ['content_omitted'] : [], `${source} to ${target}`);
+    if (source in MAILS) t.match([textOf(path), picturesIn(path), output.pages], [SHOWN, 1, 1]);
+    else if (target === 'pdf') t.match(textOf(path), 'Grüße aus Łódź');
     else if (target === 'zip') t.same(entriesOf(path), ['page-001.png']);
     else t.equal(tool('identify', '-format', '%m', path), { png: 'PNG', jpg: 'JPEG', webp: 'WEBP' }[target]);
   }

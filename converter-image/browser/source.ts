@@ -2,6 +2,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pageForBrowser, readPage } from '../document/html/index.ts';
+import { readMail } from '../document/mail/index.ts';
 import { pandoc } from '../document/pandoc.ts';
 import { readText } from '../document/text.ts';
 import type { Task } from '../engine.ts';
@@ -20,7 +21,8 @@ math { font-family: 'DejaVu Math TeX Gyre', math }
 </style>`;
 
 export async function pageOf(task: Task): Promise<string> {
-  return task.source === 'md' ? fromMarkdown(task) : pageForBrowser(await readPage(task));
+  if (task.source === 'html') return pageForBrowser(await readPage(task));
+  return task.source === 'md' ? fromMarkdown(task) : (await readMail(task)).page;
 }
 
 async function fromMarkdown(task: Task): Promise<string> {

@@ -32,7 +32,7 @@ t.test('what a browser hides stays out, by the styles for paper where the target
     const { path, codes } = await examine(inputs[source], source, target);
     const last = ['pdf', 'docx'].includes(target) ? 'paper' : 'screen';
     t.equal(marked(path), `seen1 seen2 seen3 seen4 seen5 seen6 on-${last}`, pair);
-    t.same(codes, [], pair);
+    t.same(codes, target === 'pdf' ? ['appearance_changed'] : [], pair);
   }
   t.notMatch(textOf(await convert(inputs.md, 'md', 'html')), /gone/);
   t.match(await written(HIDING, 'html'), 'gone4', 'a page stays a page');
@@ -106,12 +106,13 @@ t.test("a table's head and foot stand in their places, and one that a stylesheet
 t.test('what the output lacks is named, and a whole page has no warning', async (t) => {
   const image = '<img src="https://example.com/logo.png?token=1" alt="Logo">';
   for (const [markup, target, codes, words] of [
-    [`<table border="1"><tr><td>Cell</table><img src="data:image/png;base64,${png}">`, 'pdf', []],
+    [`<table border="1"><tr><td>Cell</table><img src="data:image/png;base64,${png}">`, 'docx', []],
+    ['', 'pdf', ['appearance_changed'], 'No browser'],
     [image, 'docx', ['links_not_fetched'], 'example.com/logo.png.'],
     [image, 'epub', ['links_not_fetched'], 'logo.png'],
     [image, 'md', []],
     [image, 'html', []],
-    ['<link rel="stylesheet" href="site.css">', 'pdf', ['links_not_fetched'], 'site.css'],
+    ['<link rel="stylesheet" href="site.css">', 'docx', ['links_not_fetched'], 'site.css'],
     ['<iframe src="map.html"></iframe><video src="a.mp4"></video>', 'md', ['content_omitted'], 'frames and videos'],
     ['<iframe src="count.html" style="display: none"></iframe>', 'md', []],
     ['<style>p::before { content: "Step " counter(a) }</style>', 'txt', ['content_omitted'], 'stylesheet adds'],
@@ -121,7 +122,7 @@ t.test('what the output lacks is named, and a whole page has no warning', async 
       ['appearance_changed'],
       'flex and grid layout and table styles',
     ],
-    ['<style>.unused { float: left }</style>', 'pdf', []],
+    ['<style>.unused { float: left }</style>', 'docx', []],
     ['<div style="display: flex">Row</div>', 'md', []],
   ]) {
     const result = await examine(Buffer.from(`<p>Words</p>${markup}`), 'html', target);
@@ -150,7 +151,7 @@ t.test('a web archive opens as its page, with its pictures and stylesheets', asy
     const { path, codes } = await examine(Buffer.from(archive), 'html', target);
     t.match(textOf(path), /^Привет( !\[|$)/, target);
     t.equal(picturesIn(path), 1);
-    t.same(codes, []);
+    t.same(codes, target === 'pdf' ? ['appearance_changed'] : []);
   }
   t.equal(picturesIn(await convert(Buffer.from(archive), 'html', 'html')), 1);
   await t.rejects(convert(Buffer.from(archive.slice(0, -40)), 'html', 'pdf'), { code: 'invalid_input' });

@@ -1,5 +1,6 @@
 import { DOCUMENT_PAIRS } from './document.ts';
 import type { FormatName } from './formats.ts';
+import { MAIL, MAIL_PAIRS } from './mail.ts';
 import type { Option, Pair, Params, Preset } from './types.ts';
 
 /** Upright, in millimetres. */
@@ -67,7 +68,7 @@ export function isScreenshot({ source, target }: { source: string; target: strin
 }
 
 function isBrowserWork({ source, target }: Pair): boolean {
-  return ['html', 'md'].includes(source) && ['pdf', 'zip', ...IMAGES].includes(target);
+  return ['html', 'md', ...MAIL].includes(source) && ['pdf', 'zip', ...IMAGES].includes(target);
 }
 
 function printed(pair: Pair): Pair {
@@ -91,6 +92,6 @@ function drawn(pair: Pair): Pair {
 }
 
 /** Where its class is present, a pair here replaces the one of the same source and target that names no class. */
-export const BROWSER_PAIRS: Pair[] = DOCUMENT_PAIRS.filter(isBrowserWork).map((pair) =>
-  isScreenshot(pair) ? drawn(pair) : printed(pair),
-);
+export const BROWSER_PAIRS: Pair[] = [...DOCUMENT_PAIRS, ...MAIL_PAIRS]
+  .filter(isBrowserWork)
+  .map((pair) => (isScreenshot(pair) ? drawn(pair) : printed(pair)));

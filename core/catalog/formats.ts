@@ -95,6 +95,8 @@ export const FORMATS = {
   md: { mime: 'text/markdown', aliases: ['text/x-markdown', 'text/md'], extensions: ['markdown'] },
   html: { mime: 'text/html', aliases: ['application/xhtml+xml'], extensions: ['htm', 'xhtml', 'mht', 'mhtml'] },
   epub: { mime: 'application/epub+zip', aliases: ['application/epub'] },
+  eml: { mime: 'message/rfc822' },
+  msg: { mime: 'application/vnd.ms-outlook', aliases: ['application/x-msg', 'application/msoutlook'] },
   xlsx: { mime: `${OOXML}.spreadsheetml.sheet` },
   xls: {
     mime: 'application/vnd.ms-excel',

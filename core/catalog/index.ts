@@ -4,6 +4,7 @@ import { BROWSER_PAIRS } from './browser.ts';
 import { DOCUMENT_PAIRS } from './document.ts';
 import { FORMATS } from './formats.ts';
 import { IMAGE_PAIRS } from './image.ts';
+import { MAIL_PAIRS } from './mail.ts';
 import { OCR_PAIRS, ocrPresets } from './ocr.ts';
 import type { OwnFormat } from './own-formats.ts';
 import { BUILT_IN_CLASSES, type Offer, type Option, type Pair, type Preset, WORKER_TYPES } from './types.ts';
@@ -35,6 +36,7 @@ const BUILT_IN_PAIRS: Pair[] = [
   ...AUDIO_PAIRS,
   ...VIDEO_PAIRS,
   ...DOCUMENT_PAIRS,
+  ...MAIL_PAIRS,
   ...ARCHIVE_PAIRS,
   ...BROWSER_PAIRS,
   ...OCR_PAIRS,

@@ -1,4 +1,4 @@
-/** Microsoft's compound files: doc, xls and ppt, and any docx, xlsx or pptx that is encrypted. */
+/** Microsoft's compound files: doc, xls, ppt and msg, and any docx, xlsx or pptx that is encrypted. */
 import type { FormatName } from '../catalog/formats.ts';
 import type { Bytes } from './bytes.ts';
 import { type Fit, fit, mimesOf } from './fit.ts';
@@ -13,6 +13,7 @@ const NONE = 0xff_ff_ff_fa;
 const MAX_DIRECTORY_SECTORS = 4096;
 const MAX_ROOT_ENTRIES = 4096;
 
+const OUTLOOK_STREAM = /^__(substg|properties_version|nameid_version)1\.0/;
 const MAIN_STREAMS: [string, FormatName][] = [
   ['worddocument', 'doc'],
   ['powerpoint document', 'ppt'],
@@ -23,10 +24,11 @@ const MAIN_STREAMS: [string, FormatName][] = [
 export async function identifyCompoundFile(bytes: Bytes): Promise<Fit> {
   const { names, complete } = await readRootNames(bytes);
   // What is encrypted or cut off could be any office file, and its conversion will say what is wrong.
-  const opaque = { mime: MIME, others: mimesOf('doc', 'xls', 'ppt', 'docx', 'xlsx', 'pptx'), byName: true };
+  const opaque = { mime: MIME, others: mimesOf('doc', 'xls', 'ppt', 'docx', 'xlsx', 'pptx', 'msg'), byName: true };
   if (names.has('encryptedpackage')) return opaque;
   const main = MAIN_STREAMS.find(([stream]) => names.has(stream));
   if (main) return fit(main[1]);
+  if ([...names].some((name) => OUTLOOK_STREAM.test(name))) return fit('msg');
   return complete ? { mime: MIME, others: [] } : opaque;
 }
 

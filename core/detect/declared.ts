@@ -14,7 +14,7 @@ const UNKNOWN = new Set([
 ]);
 
 const COMPRESSED_TARS: FormatName[] = ['tar.gz', 'tar.bz2', 'tar.xz', 'tar.zst'];
-const COMPOUND_FILES: FormatName[] = ['doc', 'xls', 'ppt', 'docx', 'xlsx', 'pptx'];
+const COMPOUND_FILES: FormatName[] = ['doc', 'xls', 'ppt', 'docx', 'xlsx', 'pptx', 'msg'];
 
 /** What each spelling is also used for. The bytes say which is meant. */
 const LOOSE = new Map<string, FormatName[]>([
@@ -32,9 +32,11 @@ const LOOSE = new Map<string, FormatName[]>([
   ['application/xml', ['svg', 'html', 'xls']],
   ['text/xml', ['svg', 'html', 'xls']],
   // A web archive. Windows and Python give it the type of an e-mail.
-  ['message/rfc822', ['html']],
+  [FORMATS.eml.mime, ['html']],
   ['multipart/related', ['html']],
   ['application/x-mimearchive', ['html']],
+  // Other mail programs save their own format as .msg too.
+  [FORMATS.msg.mime, ['eml']],
   [FORMATS.heif.mime, ['avif']],
   [FORMATS.aac.mime, ['m4a']],
   [FORMATS.m4a.mime, ['aac']],

@@ -39,7 +39,7 @@ export async function detectType(
 function judge(found: Fit, declared: string, filename: string): Detection {
   const { format } = splitFilename(filename);
   const named = format && FORMATS[format].mime;
-  const unnamed = found.mayBeMail && /\.eml$/i.test(filename) ? FORMATS.txt.mime : found.mime;
+  const unnamed = found.mayBeMail && format === 'eml' ? FORMATS.eml.mime : found.mime;
   const own = named && found.byName && found.others.includes(named) ? named : unnamed;
   const agreed = agree(found, own, declared, named);
   return { mime: agreed ?? own, matches: agreed !== undefined };
@@ -50,7 +50,7 @@ function agree(found: Fit, own: string, declared: string, named: string | undefi
   if (meansUnknown(declared)) return own;
   // `file` calls a docx a zip when its entries come in an unusual order.
   if (declared === FORMATS.zip.mime && own === named && found.others.includes(declared)) return own;
-  if (declared === found.mime || found.others.includes(declared)) return declared;
+  if (declared === own || declared === found.mime || found.others.includes(declared)) return declared;
   if (isLooseSpelling(declared, own)) return own;
   if (found.others.includes(FORMATS.txt.mime)) {
     // Windows with Excel installed declares every CSV a workbook.

@@ -1,5 +1,6 @@
 import iconv from 'iconv-lite';
 import t from 'tap';
+import { MAILS } from '../../test/support/mail-files.ts';
 import { detect } from '../../test/support/archive-detection.ts';
 
 const TEXTS = ['txt', 'md', 'csv', 'tsv', 'html'];
@@ -103,9 +104,19 @@ t.test('a web archive is a web page under any of its names, and an e-mail is not
     [`To: ann@example.com\r\n${body}`, 'upload'],
     [archive, 'draft.eml'],
   ]) {
-    t.equal(await detect(mail, undefined, name), 'txt');
-    t.equal(await detect(mail, 'message/rfc822', name), 'message/rfc822');
+    for (const declared of [undefined, 'eml', 'msg']) t.equal(await detect(mail, declared, name), 'eml');
+    t.equal(await detect(mail, 'txt', name), 'txt');
   }
+});
+
+t.test('a memo is an e-mail only if it is named or declared as one, and an Outlook message always', async (t) => {
+  const memo = 'From: Ann\nTo: Bo\nSubject: Lunch\n\nAt noon.';
+  t.same(
+    [await detect(memo), await detect(memo, 'eml'), await detect(memo, undefined, 'A.EML')],
+    ['txt', 'eml', 'eml'],
+  );
+  for (const declared of [undefined, 'msg', 'application/x-ole-storage'])
+    t.equal(await detect(MAILS.msg, declared), 'msg');
 });
 
 t.test('markup that Excel opens is a workbook or a web page', async (t) => {

@@ -75,13 +75,17 @@ export function identifyText(text: string): Fit {
   // A drawing's root may follow a very long comment, and a PDF may be cut off after its first line.
   if (text.trimStart().startsWith('<') && /<(\w{1,20}:)?svg[\s>/]/.test(text)) others.push(FORMATS.svg.mime);
   if (text.startsWith('%PDF-')) others.push(FORMATS.pdf.mime);
-  if (isWebArchive(text)) return { mime: FORMATS.html.mime, others, byName: true, mayBeMail: true };
-  return { mime: markupType(text) ?? FORMATS.txt.mime, others, byName: true };
+  const [headers = ''] = text.trimStart().split(/\r?\n\r?\n/, 1);
+  if (isWebArchive(headers)) return { mime: FORMATS.html.mime, others, byName: true, mayBeMail: true };
+  const mayBeMail = /^(From |[\w-]+:)/.test(headers);
+  if (mayBeMail) others.push(FORMATS.eml.mime);
+  // A memo has From, To and Subject too, but none of these.
+  const isMail = mayBeMail && /^(mime-version|message-id|received|return-path):/im.test(headers);
+  return { mime: isMail ? FORMATS.eml.mime : (markupType(text) ?? FORMATS.txt.mime), others, byName: true };
 }
 
 /** MHTML is written as an e-mail is, but went to nobody. A page without pictures may be saved as a single part. */
-function isWebArchive(text: string): boolean {
-  const [headers = ''] = text.trimStart().split(/\r?\n\r?\n/, 1);
+function isWebArchive(headers: string): boolean {
   return (
     /^[\w-]+:/.test(headers) &&
     /^mime-version:/im.test(headers) &&

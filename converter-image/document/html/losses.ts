@@ -60,12 +60,10 @@ export function warnOfLosses(page: Page, styleOf: StyleOf, view: View): void {
   const undrawn = Object.entries(UNDRAWN).filter(([, uses]) =>
     elements.some((element) => uses(styleOf(element), element)),
   );
-  if (undrawn.length === 0) return;
-  const names = listed(undrawn.map(([name]) => name));
-  view.warn(
-    'appearance_changed',
-    `The page's ${names} cannot be drawn as in a browser. For its exact look, print it from one.`,
-  );
+  // A PDF is expected to look like the page, and without a browser none does.
+  if (undrawn.length === 0 && view.target !== 'pdf') return;
+  const names = listed(undrawn.map(([name]) => name)) || 'margins and spacing';
+  view.warn('appearance_changed', `No browser laid this page out, so its ${names} are not drawn as in one.`);
 }
 
 function hasGeneratedWords(style: Style): boolean {

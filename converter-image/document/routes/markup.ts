@@ -1,6 +1,7 @@
-/** From plain text, Markdown, web pages and books. */
+/** From plain text, Markdown, web pages, e-mail and books. */
 import { readFile } from 'node:fs/promises';
 import type { FormatName } from '../../../core/catalog/formats.ts';
+import { MAIL } from '../../../core/catalog/mail.ts';
 import { isolatePage, readPage, recodePage, withoutHidden } from '../html/index.ts';
 import { saveAs } from '../office-formats.ts';
 import { pandoc, type PandocFile } from '../pandoc.ts';
@@ -9,13 +10,14 @@ import { readText } from '../text.ts';
 import { isUnpaged, type Route, write } from './route.ts';
 
 export function isMarkup(source: FormatName): boolean {
-  return ['txt', 'md', 'html', 'epub'].includes(source);
+  return ['txt', 'md', 'html', 'epub', ...MAIL].includes(source);
 }
 
 export async function fromMarkup(route: Route): Promise<string> {
   const { task } = route;
   if (task.source === 'txt' || task.source === 'md') return fromText(route, task.source);
   if (task.source === 'html') return fromHtml(route);
+  if (MAIL.includes(task.source)) return fromMail(route);
   const path = await rewriteInput(task);
   task.progress(0);
   return throughPandoc(route, { path, format: 'epub' });
@@ -35,10 +37,26 @@ async function fromText(route: Route, format: 'txt' | 'md'): Promise<string> {
 }
 
 async function fromHtml(route: Route): Promise<string> {
-  const { office, task, target } = route;
+  const { task, target } = route;
   const source = await readPage(task);
   task.progress(0);
   if (target === 'html') return write(task, 'html', recodePage(source, task.preserveMetadata));
+  return fromPage(route, source);
+}
+
+async function fromMail(route: Route): Promise<string> {
+  const { office, task, target } = route;
+  const { readMail } = await import('../mail/index.ts');
+  const { page, text } = await readMail(task);
+  task.progress(0);
+  if (target === 'html') return write(task, 'html', page);
+  if (text === undefined) return fromPage(route, page);
+  const path = await write(task, 'txt', text);
+  return target === 'txt' ? path : saveAs(office, task, { path, format: 'txt' }, target);
+}
+
+async function fromPage(route: Route, source: string): Promise<string> {
+  const { office, task, target } = route;
   const view = { target, warn: task.warn.bind(task), keepImageLinks: isUnpaged(target) };
   const path = await write(task, 'html', isolatePage(source, task.preserveMetadata, view));
   const file = { path, format: 'html' } as const;
