@@ -46,7 +46,7 @@ bench: node_modules/.package-lock.json ## Time Remold beside the bare engines; B
 figures: node_modules/.package-lock.json ## Measure conversions of the PDFs in a folder; FIGURES=--help says how
 	@$(engines) exec node test/figures/main.ts $(FIGURES)
 
-images: ## Build the six images; takes REGISTRY, TAG, BASE and PUSH=true
+images: ## Build the images; takes REGISTRY, TAG, BASE and PUSH=true
 	@scripts/images/build.sh
 
 test-images: node_modules/.package-lock.json images ## Run the engines' tests inside the images

@@ -159,7 +159,7 @@ converters:
       requests: { cpu: 100m, memory: 128Mi }
       limits: { cpu: 2, memory: 2Gi }
   browser:
-    enabled: false
+    enabled: true
     timeoutSeconds: 600
     maxConcurrent: 4
     standby: 1

@@ -1,5 +1,6 @@
 # A converter image of your own: Remold's worker, and the program that the class runs.
-ARG BASE=localhost/remold/converter-base:0.2.0
+# BASE is your registry's copy of the image converter-base.
+ARG BASE
 FROM ${BASE}
 USER root
 RUN install-packages graphviz fonts-dejavu-core

@@ -1,6 +1,6 @@
 #!/bin/sh
 # `make images`: builds the images with Docker where it answers, else with buildah.
-# It takes REGISTRY, TAG, BASE (an image with Debian and Node 24) and PUSH=true from the environment.
+# It takes REGISTRY, TAG, BASE (an image with Debian and Node 24), PUSH=true and EXAMPLES=true from the environment.
 set -eu
 cd "$(dirname "$0")/../.."
 
@@ -30,3 +30,7 @@ for type in image audio video document archive browser ocr; do
   build "converter-$type" --file converter-image/Dockerfile --target "$type"
 done
 build converter-base --file converter-image/Dockerfile --target command
+if [ "${EXAMPLES:-}" = true ]; then
+  BASE=$registry/converter-base:$tag
+  build graphviz-converter --file examples/graphviz/Dockerfile
+fi

@@ -18,6 +18,7 @@ t.test('one helm install brings everything up under the restricted level', PATIE
   t.same(Object.fromEntries(classes.map(({ metadata, status }) => [metadata.name, status.standby])), {
     archive: 1,
     audio: 1,
+    browser: 1,
     document: 2,
     image: 2,
     video: 1,

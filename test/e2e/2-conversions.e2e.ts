@@ -12,6 +12,7 @@ const ENGINES = {
   video: ['ffmpeg'],
   document: ['sharp', 'qpdf', 'soffice', 'pandoc'],
   archive: ['7z', 'bsdtar'],
+  browser: ['sharp', 'qpdf', 'pandoc', 'chromium-headless-shell'],
 };
 const LIST_PRESENT =
   'for name; do if command -v $name >/dev/null || [ -e node_modules/$name ]; then echo $name; fi; done';
@@ -25,7 +26,7 @@ for (const type of TYPES) {
     const candidates = [...new Set(Object.values(ENGINES).flat()), 'mongodb', '@aws-sdk'];
     t.same((await shellIn(standby, LIST_PRESENT, ...candidates)).split('\n'), ENGINES[type]);
 
-    const { input, target } = SAMPLES[type];
+    const { input, target, worker = type } = SAMPLES[type];
     const id = await client.create(await client.upload(await input()), target);
     await assertOutput(t, type, await client.download(id));
     await kubectl('wait', '--for=condition=Succeeded', '--timeout=5m', `conversion/${id}`);
@@ -35,7 +36,7 @@ for (const type of TYPES) {
 
     const table = await kubectl('get', 'conversions');
     t.match(table, /^NAME +SOURCE +TARGET +WORKER +PHASE +PROGRESS +AGE$/m);
-    t.match(table, new RegExp(`^${id} +\\S+ +${target} +${type} +Completed +100 `, 'm'));
+    t.match(table, new RegExp(`^${id} +\\S+ +${target} +${worker} +Completed +100 `, 'm'));
   });
 }
 

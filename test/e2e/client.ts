@@ -47,7 +47,8 @@ async function createKey() {
 export async function newClient() {
   const { accountId, key } = await eventually(createKey);
   const api = (path, body) => send(`${origin('api')}/v1${path}`, key, body);
-  const { formats } = await api('/formats');
+  const formats = async () => (await api('/formats')).formats;
+  let known = await formats();
 
   async function upload({ bytes, mime }) {
     const slot = await api('/files/presign-upload', { filename: 'sample', size: bytes.length, mime });
@@ -56,7 +57,8 @@ export async function newClient() {
   }
 
   async function create(file, target, options) {
-    const preset = { id: formats[file.mime_type][target].presets[0].id };
+    if (!known[file.mime_type]) known = await formats();
+    const preset = { id: known[file.mime_type][target].presets[0].id };
     return (await api('/conversions', { input_file_id: file.id, target_format: target, preset, options })).id;
   }
 
@@ -73,5 +75,5 @@ export async function newClient() {
   }
 
   const status = async (id) => (await api(`/conversions/${id}`)).status;
-  return { accountId, upload, create, finished, download, status };
+  return { accountId, formats, upload, create, finished, download, status };
 }

@@ -1,4 +1,4 @@
-/** For each worker type: an input, a target, and what a second tool must find in the output. */
+/** For each built-in class: an input, a target, and what a second tool must find in the output. */
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -55,6 +55,17 @@ export const SAMPLES = {
     target: '7z',
     judge: (file) => ['bsdtar', '-xOf', file, 'LICENSE'],
     expected: /^MIT License/,
+  },
+  browser: {
+    worker: 'document',
+    // LibreOffice prints no generated content.
+    input: async () => ({
+      mime: 'text/html',
+      bytes: Buffer.from('<style>p::before { content: "Dear " }</style><p>reader,'),
+    }),
+    target: 'pdf',
+    judge: (file) => ['pdftotext', file, '-'],
+    expected: /^Dear reader,/,
   },
 };
 
