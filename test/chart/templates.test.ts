@@ -47,7 +47,8 @@ t.test('every setting can be changed by a value, and arrives as it was given', a
     return choices?.find((choice) => choice !== initial) ?? (pattern ? 'https://example.com/a' : 'other');
   };
   const settings = Object.fromEntries(Object.entries(settingSchemas()).map(([name, schema]) => [name, other(schema)]));
-  const { environment } = await render({ ...EXTERNAL, GRAPHVIZ, settings });
+  settings.outboundAllow = '10.0.0.0/8,fd00::/8';
+  const { environment } = await render({ ...EXTERNAL, settings });
   const urls = { REMOLD_MONGODB_URL: 'mongodb://database', REMOLD_REDIS_URL: 'redis://cache' };
   const read = {};
   for (const [name, schema] of Object.entries(PROGRAMS)) {
