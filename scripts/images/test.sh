@@ -8,7 +8,7 @@ if [ "${1:-}" = inside ]; then
   family=$2
   shift 2
   install-packages "$@"
-  cp -r --update=none cli converter-image core crds test /app
+  cp -r --update=none cli client converter-image core crds test /app
   ln -s /source/node_modules /node_modules
   cd /app
   failed=0
