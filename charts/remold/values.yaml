@@ -169,7 +169,7 @@ converters:
       requests: { cpu: 100m, memory: 512Mi }
       limits: { cpu: 2, memory: 3Gi }
   ocr:
-    enabled: false
+    enabled: true
     timeoutSeconds: 14400
     maxConcurrent: 2
     standby: 1

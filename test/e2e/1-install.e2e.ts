@@ -21,6 +21,7 @@ t.test('one helm install brings everything up under the restricted level', PATIE
     browser: 1,
     document: 2,
     image: 2,
+    ocr: 1,
     video: 1,
   });
   const containers = (await list('pods')).flatMap(({ status }) => status.containerStatuses ?? []);

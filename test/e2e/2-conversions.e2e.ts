@@ -13,6 +13,7 @@ const ENGINES = {
   document: ['sharp', 'qpdf', 'soffice', 'pandoc'],
   archive: ['7z', 'bsdtar'],
   browser: ['sharp', 'qpdf', 'pandoc', 'chromium-headless-shell'],
+  ocr: ['ffmpeg', 'exiftool', 'sharp', 'qpdf', 'pandoc', 'tesseract'],
 };
 const LIST_PRESENT =
   'for name; do if command -v $name >/dev/null || [ -e node_modules/$name ]; then echo $name; fi; done';

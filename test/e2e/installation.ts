@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { until } from '../support/until.ts';
 
 export const CHART = join(import.meta.dirname, '../../charts/remold');
-export const TYPES = ['image', 'audio', 'video', 'document', 'archive', 'browser'];
+export const TYPES = ['image', 'audio', 'video', 'document', 'archive', 'browser', 'ocr'];
 export const NODE_PORTS = { api: 30_080, admin: 30_081, seaweedfs: 30_333 };
 /** For each test and each file. Servers start slowly on a small, busy machine. */
 export const PATIENCE = { timeout: 3_600_000 };

@@ -7,7 +7,7 @@ unset "${!REMOLD_@}" "${!HELM_@}" PUSH
 work=$(mktemp -d "${TMPDIR:-/tmp}/remold-e2e-XXXXXX")
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/remold
 export KUBECONFIG=$work/kubeconfig KUBECACHEDIR=$work/kube-cache REGISTRY=localhost/remold TAG=e2e EXAMPLES=true
-images=("$REGISTRY"/{remold,converter-{image,audio,video,document,archive,browser},graphviz-converter}:"$TAG")
+images=("$REGISTRY"/{remold,converter-{image,audio,video,document,archive,browser,ocr},graphviz-converter}:"$TAG")
 
 # Either file defines prepare_cluster, start_cluster, in_cluster and stop_cluster.
 if docker info >/dev/null 2>&1; then

@@ -2,6 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import sharp from 'sharp';
 import { scratch } from '../support/engine.ts';
 
 const output = async (program, args) =>
@@ -66,6 +67,19 @@ export const SAMPLES = {
     target: 'pdf',
     judge: (file) => ['pdftotext', file, '-'],
     expected: /^Dear reader,/,
+  },
+  ocr: {
+    worker: 'document',
+    async input() {
+      const words = sharp({ text: { text: 'Dear reader, this was scanned.', font: 'sans 14', dpi: 300, rgba: true } });
+      const page = words
+        .flatten({ background: 'white' })
+        .extend({ top: 99, bottom: 99, left: 99, right: 99, background: 'white' });
+      return { mime: 'image/png', bytes: await page.png().toBuffer() };
+    },
+    target: 'txt',
+    judge: (file) => ['cat', file],
+    expected: /Dear reader, this was scanned/,
   },
 };
 
