@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { Kube } from '../core/kube/client.ts';
-import { ObjectStore } from '../core/object-store.ts';
+import { ObjectStore, STORE } from '../core/object-store.ts';
 import { Outbound } from '../core/outbound.ts';
 import { drain, listen, patiently, runProgram } from '../core/program.ts';
 import { PublishedCatalog } from '../core/records/catalog.ts';
@@ -12,8 +12,8 @@ import { ApiSettings, readSettings } from '../core/settings.ts';
 import { createAdminApp } from './admin/app.ts';
 import { Intake } from './intake.ts';
 import { createPublicApp } from './rest/app.ts';
-import { ScanQueue } from './scan-queue.ts';
-import { Scanner } from './scanner.ts';
+import { FairQueue } from './fair-queue.ts';
+import { SCANNER, Scanner } from './scanner.ts';
 import type { Services } from './services.ts';
 
 await runProgram('api', async (log) => {
@@ -33,7 +33,8 @@ await runProgram('api', async (log) => {
     keyring: new Keyring(settings.sealingKeys),
     outbound: new Outbound(settings),
     scanner: new Scanner(settings.clamdHost, settings.clamdPort),
-    scans: new ScanQueue({ slots: settings.scanSlots }),
+    scans: new FairQueue({ server: SCANNER, slots: settings.scanSlots }),
+    transfers: new FairQueue({ server: STORE, slots: settings.transferSlots }),
     intake: new Intake(database, kube, settings, log),
     registry: new Registry(),
     draining: draining.signal,
@@ -42,7 +43,8 @@ await runProgram('api', async (log) => {
   collectDefaultMetrics({ register: services.registry, eventLoopMonitoringPrecision: 1000 });
 
   const started = Promise.withResolvers<void>();
-  const publicServer = await listen(await createPublicApp(services, started.promise), settings.host, settings.port);
+  const publicApp = await createPublicApp(services, started.promise);
+  const publicServer = await listen(publicApp, settings.host, settings.port, { takesFiles: true });
   const bucket = settings.s3CreateBucket ? patiently(log, () => services.store.createBucket()) : undefined;
   await patiently(log, () => prepareDatabase(database));
   await patiently(log, () => services.catalog.refresh(database));

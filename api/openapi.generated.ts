@@ -64,7 +64,8 @@ export interface paths {
       path?: never;
       cookie?: never;
     };
-    get?: never;
+    /** Read the record of an input or an output */
+    get: operations['getFile'];
     put?: never;
     post?: never;
     /**
@@ -84,7 +85,11 @@ export interface paths {
       path?: never;
       cookie?: never;
     };
-    get?: never;
+    /**
+     * List conversions, newest first
+     * @description Needs `history:read`. A time is like `2027-01-31T12:00:00Z`, and a date means its start in UTC.
+     */
+    get: operations['listConversions'];
     put?: never;
     /**
      * Ask for a conversion
@@ -165,6 +170,123 @@ export interface paths {
      * @description Needs `convert:write`. It may be repeated. After `completed` or `failed` it is `not_cancellable`.
      */
     post: operations['cancelConversion'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/convert': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Convert a file in one call
+     * @description Needs `files:write` and `convert:write`. It stands for the five steps, and counts as one request. A client that hangs up cancels its conversion, unless it sent an `Idempotency-Key`. Once the conversion exists, an error names it in `details.conversion_id`.
+     */
+    post: operations['convert'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/files/import': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Fetch a file from an address
+     * @description Needs `files:write`. The file gets the same checks as at finalize. Five redirects are followed.
+     */
+    post: operations['importFile'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/files': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List the inputs and outputs that can be used, newest first
+     * @description Needs `history:read`.
+     */
+    get: operations['listFiles'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/bulks/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read the status of a bulk */
+    get: operations['getBulk'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/bulks/{id}/cancel': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Cancel what is unfinished of a bulk
+     * @description Needs `convert:write`. It may be repeated.
+     */
+    post: operations['cancelBulk'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/usage': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read the account's limits, and what it converted each day
+     * @description Needs `history:read`. It covers 30 days by default and 366 at most. It counts conversions while their records are kept, which is 30 days by default.
+     */
+    get: operations['getUsage'];
+    put?: never;
+    post?: never;
     delete?: never;
     options?: never;
     head?: never;
@@ -342,7 +464,20 @@ export interface components {
       | 'queue_full'
       | 'internal_error'
       | 'unavailable'
-      | 'address_refused';
+      | 'address_refused'
+      | 'upload_stalled'
+      | 'import_failed'
+      | 'still_running'
+      | 'cancelled'
+      | 'invalid_input'
+      | 'password_required'
+      | 'invalid_option'
+      | 'limit_exceeded'
+      | 'input_changed'
+      | 'input_deleted'
+      | 'timeout'
+      | 'out_of_memory'
+      | 'converter_unavailable';
     /** @description image, audio, video, document or archive, or the name of a class that the operator added. */
     WorkerType: string;
     Value: string | number | boolean;
@@ -438,19 +573,31 @@ export interface components {
       expires_at: string;
       /** Format: date-time */
       created_at: string;
+      /** @description In hexadecimal. */
+      sha256: string;
+      /** @description The conversion that it is the output of. */
+      conversion_id: string | null;
     };
     ConversionRequest: {
       /** @description A finalized file, or the output of a conversion. */
       input_file_id: string;
       /** @example webp */
       target_format: string;
-      preset: {
+      /** @description Without it, the pair's first. `params` must be the preset's own; changes go in `options`. */
+      preset?: {
         /** @example web */
         id: string;
+        params?: components['schemas']['Values'];
       };
       /** @description Keeps location, camera, author and tags. Pro and Max only. */
       preserve_metadata?: boolean;
       options?: components['schemas']['Values'];
+      reference?: components['schemas']['Reference'];
+      /** @description The output is also sent there by PUT, as a presigned S3, GCS or Azure address wants it. */
+      export?: {
+        url: components['schemas']['Address'];
+        headers?: components['schemas']['Headers'];
+      };
     };
     Conversion: {
       id: string;
@@ -463,9 +610,12 @@ export interface components {
         params: components['schemas']['Values'];
       };
       options: components['schemas']['Values'];
+      reference?: components['schemas']['Reference'];
     };
     BulkRequest: {
       items: components['schemas']['ConversionRequest'][];
+      /** @description Lets the items follow one another in a Job, which is several times quicker for small files. */
+      share_jobs?: boolean;
     };
     Bulk: {
       bulk_id: string;
@@ -575,6 +725,98 @@ export interface components {
       };
       /** @description In the order of the request. */
       items: components['schemas']['Snapshot'][];
+    };
+    /** @description An http or https address. It is never echoed or logged. */
+    Address: string;
+    /** @description Sent with the call. They are never echoed or logged. */
+    Headers: {
+      [key: string]: string;
+    };
+    /** @description Send `file` or `url`, with the fields in any order. Any other field is an option, by its key. */
+    ConvertForm: {
+      /**
+       * Format: binary
+       * @description The input. Its filename and Content-Type help detection.
+       */
+      file?: string;
+      /**
+       * @description The target format.
+       * @example webp
+       */
+      to: string;
+      /**
+       * @description An input to import.
+       * @example
+       */
+      url?: string;
+      /**
+       * @description The headers of the import as a JSON object.
+       * @example
+       */
+      url_headers?: string;
+      /**
+       * @description Without it, the pair's first.
+       * @example
+       */
+      preset?: string;
+      /** @default false */
+      preserve_metadata?: boolean;
+      /** @example  */
+      reference?: string;
+      /**
+       * @description The output is also sent there by PUT.
+       * @example
+       */
+      export_url?: string;
+      /**
+       * @description The headers of the export as a JSON object.
+       * @example
+       */
+      export_headers?: string;
+      /**
+       * @description With `false`, the input and the output are deleted once the answer is sent.
+       * @default true
+       */
+      keep?: boolean;
+    };
+    /** @description `filename` defaults to the one in the server's Content-Disposition, else to the end of the path. */
+    ImportRequest: {
+      url: components['schemas']['Address'];
+      filename?: components['schemas']['Filename'];
+      headers?: components['schemas']['Headers'];
+    };
+    FilePage: {
+      data: components['schemas']['File'][];
+      next_cursor: components['schemas']['NextCursor'];
+    };
+    SnapshotPage: {
+      data: components['schemas']['Snapshot'][];
+      next_cursor: components['schemas']['NextCursor'];
+    };
+    Usage: {
+      limits: {
+        /** @enum {string} */
+        tier: 'free' | 'pro' | 'max';
+        max_file_bytes: number;
+        bulk_max: number;
+        max_unfinished: number;
+        /** @description Null if there is no limit. */
+        conversions_per_day: number | null;
+        /** @description Of the key that asks. */
+        conversions_per_minute: number;
+        /** @description Of the key that asks. */
+        requests_per_minute: number;
+      };
+      /** @description Every day, oldest first. The sums are over the conversions that completed or failed on it. */
+      days: {
+        /** Format: date */
+        date: string;
+        completed: number;
+        failed: number;
+        input_bytes: number;
+        output_bytes: number;
+        duration_ms: number;
+      }[];
     };
     /** @description An http or https address. */
     WebhookUrl: string;
@@ -828,6 +1070,34 @@ export interface operations {
       503: components['responses']['Unavailable'];
     };
   };
+  getFile: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: components['parameters']['Id'];
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description The file. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['File'];
+        };
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      403: components['responses']['Forbidden'];
+      404: components['responses']['NotFound'];
+      429: components['responses']['RateLimited'];
+      503: components['responses']['Unavailable'];
+    };
+  };
   deleteFile: {
     parameters: {
       query?: never;
@@ -850,6 +1120,43 @@ export interface operations {
       401: components['responses']['Unauthorized'];
       403: components['responses']['Forbidden'];
       404: components['responses']['NotFound'];
+      429: components['responses']['RateLimited'];
+      503: components['responses']['Unavailable'];
+    };
+  };
+  listConversions: {
+    parameters: {
+      query?: {
+        status?: 'queued' | 'scanning' | 'processing' | 'completed' | 'failed' | 'cancelled';
+        /** @description The whole text. */
+        reference?: string;
+        bulk_id?: string;
+        /** @description At this time or later. */
+        created_after?: string;
+        /** @description Before this time. */
+        created_before?: string;
+        limit?: components['parameters']['Limit'];
+        /** @description The `next_cursor` of the page before. */
+        cursor?: components['parameters']['Cursor'];
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description A page. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['SnapshotPage'];
+        };
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      403: components['responses']['Forbidden'];
       429: components['responses']['RateLimited'];
       503: components['responses']['Unavailable'];
     };
@@ -1015,6 +1322,270 @@ export interface operations {
       401: components['responses']['Unauthorized'];
       403: components['responses']['Forbidden'];
       404: components['responses']['NotFound'];
+      429: components['responses']['RateLimited'];
+      503: components['responses']['Unavailable'];
+    };
+  };
+  convert: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, a repeat with the same key and body gives the first answer and creates nothing. */
+        'Idempotency-Key'?: components['parameters']['IdempotencyKey'];
+        /** @description With `respond-async`, the answer is a 202 as soon as the input is scanned. */
+        Prefer?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'multipart/form-data': components['schemas']['ConvertForm'];
+      };
+    };
+    responses: {
+      /** @description The output, with its own Content-Type. */
+      200: {
+        headers: {
+          /** @description Its filename. */
+          'Content-Disposition': string;
+          'Remold-Conversion-Id': string;
+          /** @description The codes of its warnings, if any, with commas. */
+          'Remold-Warnings'?: string;
+          [name: string]: unknown;
+        };
+        content: {
+          '*/*': string;
+        };
+      };
+      /** @description Accepted. */
+      202: {
+        headers: {
+          /** @description The path of its snapshot. */
+          Location: string;
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Conversion'];
+        };
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      403: components['responses']['Forbidden'];
+      404: components['responses']['NotFound'];
+      /** @description `upload_stalled`: the body stopped, or only dripped. */
+      408: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Error'];
+        };
+      };
+      /** @description `idempotency_conflict`, or `cancelled`: another call cancelled the conversion. */
+      409: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Error'];
+        };
+      };
+      /** @description `output_expired`: the output of a repeated call is gone. */
+      410: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Error'];
+        };
+      };
+      413: components['responses']['TooLarge'];
+      /** @description `malware_detected`, `unscannable`, `import_failed`, or an `error_code` that blames the file or an option. */
+      422: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Error'];
+        };
+      };
+      429: components['responses']['RateLimited'];
+      /** @description `timeout`, `out_of_memory` or `internal_error`. */
+      500: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Error'];
+        };
+      };
+      503: components['responses']['Unavailable'];
+      /** @description `still_running`: the conversion has not ended after five minutes, and goes on. */
+      504: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Error'];
+        };
+      };
+    };
+  };
+  importFile: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['ImportRequest'];
+      };
+    };
+    responses: {
+      /** @description The file, ready to convert. */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['File'];
+        };
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      403: components['responses']['Forbidden'];
+      404: components['responses']['NotFound'];
+      413: components['responses']['TooLarge'];
+      /** @description `import_failed`, which names the status or the cause, `malware_detected` or `unscannable`. */
+      422: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Error'];
+        };
+      };
+      429: components['responses']['RateLimited'];
+      503: components['responses']['Unavailable'];
+    };
+  };
+  listFiles: {
+    parameters: {
+      query?: {
+        limit?: components['parameters']['Limit'];
+        /** @description The `next_cursor` of the page before. */
+        cursor?: components['parameters']['Cursor'];
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description A page. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['FilePage'];
+        };
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      403: components['responses']['Forbidden'];
+      429: components['responses']['RateLimited'];
+      503: components['responses']['Unavailable'];
+    };
+  };
+  getBulk: {
+    parameters: {
+      query?: {
+        /** @description Answers when all has finished, or after this many seconds. */
+        wait?: components['parameters']['Wait'];
+      };
+      header?: never;
+      path: {
+        id: components['parameters']['Id'];
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description The bulk. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['BulkSnapshot'];
+        };
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      403: components['responses']['Forbidden'];
+      404: components['responses']['NotFound'];
+      429: components['responses']['RateLimited'];
+      503: components['responses']['Unavailable'];
+    };
+  };
+  cancelBulk: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: components['parameters']['Id'];
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description The bulk, finished. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['BulkSnapshot'];
+        };
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      403: components['responses']['Forbidden'];
+      404: components['responses']['NotFound'];
+      429: components['responses']['RateLimited'];
+      503: components['responses']['Unavailable'];
+    };
+  };
+  getUsage: {
+    parameters: {
+      query?: {
+        /** @description The first UTC day, such as 2027-01-01. */
+        from?: string;
+        /** @description The last UTC day. Today by default. */
+        to?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description The usage. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Usage'];
+        };
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      403: components['responses']['Forbidden'];
       429: components['responses']['RateLimited'];
       503: components['responses']['Unavailable'];
     };

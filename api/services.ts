@@ -9,7 +9,7 @@ import type { ConversionFeed } from '../core/records/feed.ts';
 import type { Keyring } from '../core/sealing.ts';
 import type { ApiSettings } from '../core/settings.ts';
 import type { Intake } from './intake.ts';
-import type { ScanQueue } from './scan-queue.ts';
+import type { FairQueue } from './fair-queue.ts';
 import type { Scanner } from './scanner.ts';
 
 /** What the REST facade and the admin port are both given. */
@@ -24,7 +24,9 @@ export interface Services {
   keyring: Keyring;
   outbound: Outbound;
   scanner: Scanner;
-  scans: ScanQueue;
+  scans: FairQueue;
+  /** Uploads and imports that stream through this replica. */
+  transfers: FairQueue;
   intake: Intake;
   registry: Registry;
   /** Aborts on SIGTERM, so that long polls and subscriptions end. */

@@ -9,7 +9,8 @@ export type PresignRequest = Schemas['PresignRequest'];
 export type Reservation = Schemas['Reservation'];
 export type FinalizeRequest = Schemas['FinalizeRequest'];
 export type FileRecord = Schemas['File'];
-export type ConversionRequest = Schemas['ConversionRequest'];
+/** /v1 needs a preset. */
+export type ConversionRequest = Schemas['ConversionRequest'] & Required<Pick<Schemas['ConversionRequest'], 'preset'>>;
 export type Conversion = Schemas['Conversion'];
 export type Bulk = Schemas['Bulk'];
 export type Snapshot = Schemas['Snapshot'];

@@ -1,13 +1,16 @@
-import type { Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import {
+  AbortMultipartUploadCommand,
   CreateBucketCommand,
   DeleteObjectCommand,
   GetObjectCommand,
   HeadBucketCommand,
   HeadObjectCommand,
+  ListMultipartUploadsCommand,
   S3Client,
   S3ServiceException,
 } from '@aws-sdk/client-s3';
+import { Upload } from '@aws-sdk/lib-storage';
 import { create as contentDisposition } from 'content-disposition';
 import { Presigner } from './presigner.ts';
 import type { FileFacts } from './records/types.ts';
@@ -31,11 +34,14 @@ export interface StoredObject {
 export class ObjectStore {
   readonly bucket: string;
   readonly #inner: S3Client;
+  /** A write is many calls, so this one's deadline is for silence on the connection. */
+  readonly #writer: S3Client;
   readonly #signers: Record<Audience, Presigner>;
 
   constructor(settings: SharedSettings) {
     this.bucket = settings.s3Bucket;
     this.#inner = connect(settings, settings.s3Endpoint);
+    this.#writer = connect(settings, settings.s3Endpoint, STORE_PATIENCE_MS);
     const signerAt = (endpoint?: string): Presigner =>
       new Presigner(endpoint ? connect(settings, endpoint) : this.#inner, this.bucket);
     this.#signers = { client: signerAt(settings.s3PublicEndpoint), worker: signerAt(settings.s3WorkerEndpoint) };
@@ -71,6 +77,30 @@ export class ObjectStore {
     return found && { body: found.Body as Readable, size: found.ContentLength ?? 0, etag: found.ETag };
   }
 
+  /** Stores a stream of unknown length, one part at a time. If the stream fails, nothing stays, and its error is thrown. */
+  async write(key: string, chunks: AsyncIterable<Buffer>): Promise<void> {
+    const Body = Readable.from(chunks, { objectMode: false });
+    const upload = new Upload({ client: this.#writer, params: { ...this.#at(key), Body }, queueSize: 1 });
+    await upload.done().catch((error: unknown) => {
+      if (error === Body.errored) throw error;
+      unavailable(error);
+    });
+  }
+
+  /** Removes the parts of a write whose process was killed. Without the right to, they are left to the bucket's rules. */
+  async abortWrites(key: string): Promise<void> {
+    const listing = new ListMultipartUploadsCommand({ Bucket: this.bucket, Prefix: key });
+    await call(async (options) => {
+      try {
+        for (const { UploadId } of (await this.#inner.send(listing, options)).Uploads ?? []) {
+          await this.#inner.send(new AbortMultipartUploadCommand({ ...this.#at(key), UploadId }), options);
+        }
+      } catch (error) {
+        if (!['AccessDenied', 'NotImplemented', 'NoSuchUpload'].includes((error as Error).name)) throw error;
+      }
+    });
+  }
+
   async sizeOf(key: string): Promise<number | undefined> {
     const found = await call((options) => this.#inner.send(new HeadObjectCommand(this.#at(key)), options));
     return found?.ContentLength;
@@ -85,7 +115,7 @@ export class ObjectStore {
   }
 }
 
-function connect(settings: SharedSettings, endpoint: string | undefined): S3Client {
+function connect(settings: SharedSettings, endpoint: string | undefined, timeoutMs?: number): S3Client {
   const agent = { keepAlive: true, maxSockets: Infinity };
   return new S3Client({
     endpoint,
@@ -94,7 +124,7 @@ function connect(settings: SharedSettings, endpoint: string | undefined): S3Clie
     // Not every store knows the SDK's checksums, and the worker compares a SHA-256 anyway.
     requestChecksumCalculation: 'WHEN_REQUIRED',
     responseChecksumValidation: 'WHEN_REQUIRED',
-    requestHandler: { httpAgent: agent, httpsAgent: agent },
+    requestHandler: { httpAgent: agent, httpsAgent: agent, connectionTimeout: timeoutMs, socketTimeout: timeoutMs },
   });
 }
 
@@ -118,7 +148,31 @@ function unavailable(cause: unknown): never {
   throw new Unavailable(STORE, cause);
 }
 
-function attachmentNamed(name: string): string {
+/** A Content-Disposition in which any name stays text. */
+export function attachmentNamed(name: string): string {
   const safe = name.toWellFormed().replaceAll(/[\p{Cc}/\\]/gu, '_');
   return contentDisposition(safe, { fallback: safe.replaceAll(/[^ -~]/gu, '_') });
+}
+
+/** Fails if the store falls silent or stops short. Time spent waiting for the consumer does not count. */
+export async function* chunksOf({ body, size }: StoredObject): AsyncIterable<Buffer> {
+  let timer = expire(body);
+  let received = 0;
+  try {
+    for await (const chunk of body as AsyncIterable<Buffer>) {
+      clearTimeout(timer);
+      received += chunk.length;
+      yield chunk;
+      timer = expire(body);
+    }
+    if (received !== size) throw new Error(`Got ${received} of ${size} bytes`);
+  } catch (error) {
+    throw new Unavailable(STORE, error);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function expire(body: Readable): NodeJS.Timeout {
+  return setTimeout(() => body.destroy(new Error('The store fell silent')), STORE_PATIENCE_MS);
 }

@@ -54,17 +54,26 @@ export async function patiently(log: Logger, step: () => Promise<void>): Promise
   }
 }
 
+/** A request without a file that takes longer to arrive has stalled. Its answer may take any time. */
+export const ARRIVAL_MS = 10_000;
+
 const SERVER_OPTIONS: ServerOptions = {
   // Longer than the idle time of common proxies, so that it is they who close a connection.
   keepAliveTimeout: 125_000,
-  // No file passes through these ports, so a request that takes longer to arrive has stalled. Its answer may take any time.
-  requestTimeout: 10_000,
+  headersTimeout: ARRIVAL_MS,
   connectionsCheckingInterval: 2000,
 };
 
-export async function listen(listener: RequestListener, host: string, port: number): Promise<Server> {
-  const server = createServer(SERVER_OPTIONS, listener).listen(port, host);
-  await once(server, 'listening');
+/** A listener that `takesFiles` sets each body's deadline itself, and sends `100 Continue` when it wants one. */
+export async function listen(
+  listener: RequestListener,
+  host: string,
+  port: number,
+  { takesFiles = false } = {},
+): Promise<Server> {
+  const server = createServer({ ...SERVER_OPTIONS, requestTimeout: takesFiles ? 0 : ARRIVAL_MS }, listener);
+  if (takesFiles) server.on('checkContinue', (request, response) => server.emit('request', request, response));
+  await once(server.listen(port, host), 'listening');
   return server;
 }
 

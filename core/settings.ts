@@ -70,6 +70,13 @@ export const ApiSettings = z.object({
     .describe(
       "Scans that a replica runs at once, of which one account gets half. Keep their sum within clamd's threads.",
     ),
+  transferSlots: count
+    .default(32)
+    .describe('Uploads and imports that pass through a replica at once, with up to 15 MB each. One account gets half.'),
+  importSeconds: seconds.default(600).describe('How long an import may take.'),
+  convertWaitSeconds: seconds
+    .default(295)
+    .describe('How long `/v2/convert` waits before its 504. Many clients give up at 300.'),
   maxUnfinishedPerAccount: count
     .default(100_000)
     .describe('Unfinished conversions of one account. A create past it gets 429 `queue_full`.'),

@@ -2,6 +2,7 @@
 import type { components } from '../api/openapi.generated.ts';
 import type { ObjectStore } from './object-store.ts';
 import { type Database, LISTING_INDEXES } from './records/database.ts';
+import { exportOf } from './records/follow-ups.ts';
 import type { ConversionRecord } from './records/types.ts';
 import { wholeSeconds } from './time.ts';
 import type { Facts } from './worker-protocol.ts';
@@ -14,11 +15,12 @@ export type BulkSnapshot = Schemas['BulkSnapshot'];
 export type V1Snapshot = Omit<Snapshot, 'reference' | 'bulk_id' | 'export'>;
 
 export async function snapshotOf(store: ObjectStore, record: ConversionRecord): Promise<Snapshot> {
+  const exported = exportOf(record);
   return {
     ...(await v1SnapshotOf(store, record)),
     reference: record.reference ?? null,
     bulk_id: record.bulkId ?? null,
-    export: null,
+    export: exported ? { status: exported.status, error: exported.error ?? null } : null,
   };
 }
 

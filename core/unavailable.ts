@@ -1,5 +1,7 @@
 import { MongoError, MongoNetworkError, MongoServerError } from 'mongodb';
 
+export const DATABASE = 'The database';
+
 /** A server that we depend on is away. The same call may succeed later. */
 export class Unavailable extends Error {
   readonly server: string;
@@ -66,7 +68,7 @@ const PASSING_LABELS = [
 /** Names the server whose absence explains an error, if one does. Any other error is a bug, which no retry mends. */
 export function absentServer(error: unknown): string | undefined {
   if (error instanceof Unavailable) return error.server;
-  return isDatabaseOutage(error) ? 'The database' : undefined;
+  return isDatabaseOutage(error) ? DATABASE : undefined;
 }
 
 function isDatabaseOutage(error: unknown): boolean {

@@ -14,7 +14,10 @@ export async function retry(context: Context, old: ConversionRecord): Promise<Co
   const { database, intake, keyring, requestId } = context;
   const order = await orderAgain(context, old);
   if (order instanceof GraphQLError) throw order;
-  const record = newConversion({ ...order, id: newId('conversion'), requestId, retryOf: old._id }, keyring);
+  const record = newConversion(
+    { ...order, id: newId('conversion'), requestId, retryOf: old._id, reference: old.reference },
+    keyring,
+  );
   const deed = { action: 'conversion.retried', accountId: old.accountId, subject: old._id };
   try {
     await intake.accept([record], (session) => auditAdmin(database, { ...deed, details: { as: record._id } }, session));

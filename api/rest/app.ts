@@ -1,11 +1,13 @@
 /** The public port. */
 import { randomUUID } from 'node:crypto';
+import { pipeline, Readable } from 'node:stream';
 import express, { type Express, type NextFunction, type Request, type RequestHandler, type Response } from 'express';
 import type { Operation } from 'openapi-backend';
 import { type Version, VERSIONS } from '../contract.ts';
 import type { Services } from '../services.ts';
+import { expectSoon, uploadOf } from './arrival.ts';
 import { createAuthenticator } from './auth.ts';
-import { type Arrival, createBackend } from './backend.ts';
+import { type Arrival, createBackend, takesUpload } from './backend.ts';
 import { readBody } from './body.ts';
 import { docsRouter } from './docs.ts';
 import { ApiError, quote, toApiError, unavailable } from './errors.ts';
@@ -28,7 +30,11 @@ export async function createPublicApp(services: Services, started: Promise<void>
   void started.then(() => (hasStarted = true));
 
   const app = express().disable('x-powered-by').disable('etag');
-  app.use(identify);
+  app.use((request, response, next) => {
+    identify(request, response);
+    expectSoon(request, response);
+    next();
+  });
   app.use(docsRouter());
   for (const version of VERSIONS) {
     app.use(`/${version}`, (_request, _response, next) => next(hasStarted ? undefined : unavailable('The database')));
@@ -56,6 +62,8 @@ export async function createPublicApp(services: Services, started: Promise<void>
 
 /** As proxies log a call whose client did not wait for the answer. */
 const CLIENT_LEFT = 499;
+/** How long a client may leave an output unread. */
+const READER_PATIENCE_MS = 60_000;
 const BAD_ADDRESS = new ApiError('invalid_request', 'The path is not validly percent-encoded.');
 
 /** What the versions have in common. */
@@ -77,10 +85,13 @@ async function createRestHandler(
     const requestId = requestIdOf(response);
     const labels = { operation: 'none' };
     const stopTimer = metrics.requests.startTimer();
-    const onClose = (callback: () => void): void => void response.once('close', callback);
+    const closed = new Promise((resolve) => response.once('close', resolve));
+    const onClose = (callback: () => void): void => void closed.then(callback);
     const { method } = request;
     const [path = '', search] = request.originalUrl.split(/\?(.*)/s);
-    const query = search ? declaredIn(backend.matchOperation({ method, path, headers: {} }), search) : {};
+    const hasBody = method === 'POST' || method === 'PATCH';
+    const matched = search || hasBody ? backend.matchOperation({ method, path, headers: {} }) : undefined;
+    const query = search ? declaredIn(matched, search) : {};
     onClose(() => {
       const operation = query.wait ? labels.operation.replace(/^get/, 'waitFor') : labels.operation;
       const status = response.headersSent ? response.statusCode : CLIENT_LEFT;
@@ -90,10 +101,18 @@ async function createRestHandler(
 
     const caller = await authenticate(request.headers);
     await rates.chargeRequest(caller);
-    const body = ['POST', 'PATCH'].includes(method) ? await readBody(request, response) : undefined;
+    const body = hasBody && !takesUpload(matched) ? await readBody(request, response) : undefined;
     const headers = { 'content-type': 'application/json', ...pick(request, 'idempotency-key') };
     const routed = { method, path, headers, body, query: { ...query } };
-    const arrival: Arrival = { version, caller, requestId, query, onClose, labels };
+    const arrival: Arrival = {
+      version,
+      caller,
+      requestId,
+      query,
+      upload: uploadOf(request, response),
+      onClose,
+      labels,
+    };
     send(response, (await backend.handleRequest(routed, arrival)) as Reply<unknown>);
   };
 }
@@ -111,10 +130,9 @@ function pick(request: Request, header: string): Record<string, string> {
 }
 
 /** A proxy's own id is kept, so that its log and ours can be joined. */
-function identify(request: Request, response: Response, next: NextFunction): void {
+function identify(request: Request, response: Response): void {
   const given = request.get('x-request-id');
   response.setHeader('X-Request-Id', given && /^[\w.:-]{1,100}$/.test(given) ? given : randomUUID());
-  next();
 }
 
 function requestIdOf(response: Response): string {
@@ -122,7 +140,7 @@ function requestIdOf(response: Response): string {
 }
 
 function send(response: Response, { status, headers, body }: Reply<unknown>): void {
-  const json = body === undefined ? undefined : JSON.stringify(body);
+  const json = body === undefined || body instanceof Readable ? undefined : JSON.stringify(body);
   const content = json && {
     'Content-Type': 'application/json; charset=utf-8',
     'Content-Length': Buffer.byteLength(json),
@@ -133,5 +151,7 @@ function send(response: Response, { status, headers, body }: Reply<unknown>): vo
     ...content,
     ...headers,
   });
-  response.end(json);
+  // If either side breaks off, the connection closes short of its Content-Length.
+  if (body instanceof Readable) pipeline(body, response.setTimeout(READER_PATIENCE_MS), () => {});
+  else response.end(json);
 }

@@ -7,12 +7,14 @@ import type { Call, Handlers } from './operation.ts';
 import { invalidRequest } from './validation.ts';
 
 /** What is known of a call before it is routed. `operation` is filled in for the metrics. */
-export type Arrival = Pick<Call, 'version' | 'caller' | 'requestId' | 'query' | 'onClose'> & {
+export type Arrival = Pick<Call, 'version' | 'caller' | 'requestId' | 'query' | 'upload' | 'onClose'> & {
   labels: { operation: string };
 };
 
 export async function createBackend(version: Version, handlers: Handlers): Promise<OpenAPIBackend> {
   const definition = readContract(version);
+  // An upload is checked as it streams, by its handler.
+  for (const path of Object.values(definition.paths ?? {})) if (takesUpload(path?.post)) delete path?.post?.requestBody;
   const backend = new OpenAPIBackend({
     definition,
     apiRoot: `/${version}`,
@@ -48,6 +50,10 @@ export async function createBackend(version: Version, handlers: Handlers): Promi
     backend.register(name, (context: Context, arrival: Arrival) => handlers[name](toCall(context, arrival)));
   }
   return backend;
+}
+
+export function takesUpload(operation: object | undefined): boolean {
+  return operation !== undefined && 'x-upload' in operation;
 }
 
 function toCall({ request }: Context, arrival: Arrival): Call<never> {

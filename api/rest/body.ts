@@ -1,4 +1,5 @@
 import express, { type Request, type Response } from 'express';
+import { invite } from './arrival.ts';
 import { ApiError } from './errors.ts';
 
 const MAX_BODY_BYTES = 1e6;
@@ -9,6 +10,7 @@ const MAX_DEPTH = 16;
 const parse = express.json({ limit: MAX_BODY_BYTES, type: () => true, strict: false });
 
 export async function readBody(request: Request, response: Response): Promise<unknown> {
+  invite(request, response);
   const error = await new Promise<unknown>((resolve) => parse(request, response, resolve));
   if (error) {
     // The parser's own message quotes the body, which may hold a password.

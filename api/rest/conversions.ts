@@ -2,11 +2,9 @@ import { change } from '../../core/records/conversions.ts';
 import type { ConversionRecord } from '../../core/records/types.ts';
 import { outputOf, snapshotOf, type V1Snapshot, v1SnapshotOf } from '../../core/snapshots.ts';
 import type { Services } from '../services.ts';
-import { ApiError, notFound } from './errors.ts';
+import { ApiError, notFound, outputGone } from './errors.ts';
 import type { Call, Reply } from './operation.ts';
-import type { ConversionReader } from './reader.ts';
-
-type Reading = Services & { reader: ConversionReader };
+import type { Reading } from './reader.ts';
 
 export async function getConversion(services: Reading, call: Call): Promise<Reply<V1Snapshot>> {
   return { status: 200, body: await present(services, call, await services.reader.readWhenFinished(call)) };
@@ -19,7 +17,7 @@ export async function getOutput(services: Reading, call: Call): Promise<Reply> {
     throw new ApiError('not_ready', message, { details: { status: record.status } });
   }
   const output = await outputOf(services.store, record);
-  if (!output) throw new ApiError('output_expired', 'The output has expired or was deleted. Convert the file again.');
+  if (!output) throw outputGone();
   return { status: 302, body: undefined, headers: { Location: output.download_url } };
 }
 

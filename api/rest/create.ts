@@ -1,34 +1,50 @@
+import type { Params, Preset } from '../../core/catalog/types.ts';
 import { newId } from '../../core/ids.ts';
 import { newConversion, type Order } from '../../core/records/conversions.ts';
 import { isUsable } from '../../core/records/files.ts';
 import { planOrder } from '../../core/records/orders.ts';
 import type { FileRecord } from '../../core/records/types.ts';
 import type { Services } from '../services.ts';
-import { ApiError, notFound, toApiError } from './errors.ts';
+import { checkDestination } from './destinations.ts';
+import { ApiError, invalidField, notFound, quote, toApiError } from './errors.ts';
 import type { Idempotency, Remember } from './idempotency.ts';
 import type { Call, Reply, Schemas } from './operation.ts';
 import type { Rates } from './rates.ts';
 import { TIERS } from './tiers.ts';
 
 type Item = Schemas['ConversionRequest'];
-type Creating = Services & { rates: Rates; idempotency: Idempotency };
+/** What is asked of an input. */
+export type Wanted = Omit<Item, 'input_file_id'>;
+export type Creating = Services & { rates: Rates; idempotency: Idempotency };
 
 export async function createConversion(services: Creating, call: Call<Item>): Promise<Reply<Schemas['Conversion']>> {
-  const body = await services.idempotency.once(call, async (remember) => {
-    const order = toOrder(services, call, call.body, await findInputs(services, call, [call.body]));
-    const { pair, preset, options } = order.plan;
-    const answer: Schemas['Conversion'] = {
-      id: order.id,
-      status: 'queued',
-      worker_type: pair.worker,
-      target_format: pair.target,
-      preset: { id: preset.id, params: preset.params },
-      options,
-    };
-    await accept(services, call, [order], remember(answer));
-    return answer;
-  });
+  const body = await services.idempotency.once(call, async (remember) =>
+    createFrom(services, call, call.body, await findInputs(services, call, [call.body]), remember),
+  );
   return { status: 202, body };
+}
+
+/** `files` are the caller's, and hold those that the item names. */
+export async function createFrom(
+  services: Creating,
+  call: Call,
+  item: Item,
+  files: FileRecord[],
+  remember: Remember,
+): Promise<Schemas['Conversion']> {
+  const order = toOrder(services, call, item, files);
+  const { pair, preset, options } = order.plan;
+  const answer: Schemas['Conversion'] = {
+    id: order.id,
+    status: 'queued',
+    worker_type: pair.worker,
+    target_format: pair.target,
+    preset: { id: preset.id, params: preset.params },
+    options,
+    reference: order.reference,
+  };
+  await accept(services, call, [order], remember(answer));
+  return answer;
 }
 
 export async function createBulk(
@@ -39,13 +55,13 @@ export async function createBulk(
     const { items } = call.body;
     checkBulkSize(services, call, items.length);
     const files = await findInputs(services, call, items);
-    const bulkId = newId('bulk');
+    const bulk = { bulkId: newId('bulk'), shareJobs: call.body.share_jobs || undefined };
     const orders = items.map((item, index) => ({
       ...atIndex(index, () => toOrder(services, call, item, files)),
-      bulkId,
+      ...bulk,
     }));
     const answer: Schemas['Bulk'] = {
-      bulk_id: bulkId,
+      bulk_id: bulk.bulkId,
       total: orders.length,
       items: orders.map(({ id, file, plan }) => ({
         conversion_id: id,
@@ -76,16 +92,33 @@ function findInputs({ database }: Services, { caller }: Call, items: Item[]): Pr
 }
 
 function toOrder(
-  { catalog }: Services,
-  { caller: { account }, requestId }: Call,
+  services: Services,
+  { caller: { account }, requestId, version }: Call,
   item: Item,
   files: FileRecord[],
 ): Order {
   const file = files.find((candidate) => candidate._id === item.input_file_id);
   if (!isUsable(file)) throw notFound('finalized file', item.input_file_id);
   const { preserve_metadata: preserveMetadata, target_format: target, preset, options } = item;
-  const planned = planOrder(account, file, { target, preset: preset.id, options, preserveMetadata }, catalog.current);
-  return { ...planned, id: newId('conversion'), requestId };
+  const planned = planOrder(
+    account,
+    file,
+    { target, preset: preset?.id, options, preserveMetadata },
+    services.catalog.current,
+  );
+  if (version !== 'v1') checkParams(preset?.params, planned.plan.preset);
+  if (item.export) checkDestination(services.outbound, 'export', item.export, 'export');
+  return { ...planned, id: newId('conversion'), requestId, reference: item.reference, export: item.export };
+}
+
+/** A preset may be sent back as /formats gives it. Changing it there has no effect, which /v1 does not say. */
+function checkParams(sent: Params | undefined, { id, params }: Preset): void {
+  const [key] = Object.entries(sent ?? {}).find(([name, value]) => String(value) !== String(params[name])) ?? [];
+  if (key === undefined) return;
+  throw invalidField(
+    'preset.params',
+    `differ from those of the preset ${id} in ${quote(key)}. Send changes in options`,
+  );
 }
 
 function atIndex(index: number, build: () => Order): Order {

@@ -2,7 +2,7 @@ import { Refusal } from '../../core/catalog/plan.ts';
 import { absentServer } from '../../core/unavailable.ts';
 import type { components } from '../openapi.generated.ts';
 import { QueueFull } from '../quota.ts';
-import { Busy } from '../scan-queue.ts';
+import { Busy } from '../fair-queue.ts';
 
 type Code = components['schemas']['ErrorCode'];
 
@@ -23,19 +23,32 @@ const STATUS_OF: Record<Code, number> = {
   pro_option: 403,
   not_found: 404,
   method_not_allowed: 405,
+  upload_stalled: 408,
   idempotency_conflict: 409,
+  cancelled: 409,
   output_expired: 410,
   file_too_large: 413,
   request_too_large: 413,
   mime_mismatch: 422,
   malware_detected: 422,
   unscannable: 422,
+  import_failed: 422,
+  invalid_input: 422,
+  password_required: 422,
+  invalid_option: 422,
+  limit_exceeded: 422,
+  input_changed: 422,
+  input_deleted: 422,
   rate_limited: 429,
   conversion_rate_limited: 429,
   daily_limit_reached: 429,
   queue_full: 429,
   internal_error: 500,
+  timeout: 500,
+  out_of_memory: 500,
   unavailable: 503,
+  converter_unavailable: 503,
+  still_running: 504,
 };
 
 /** Nobody knows when a queue will have room, and each refusal costs a count of it. */
@@ -85,6 +98,15 @@ function busy({ server }: Busy): ApiError {
 
 export function notFound(kind: string, id: string): ApiError {
   return new ApiError('not_found', `This account has no ${kind} with the id ${quote(id)}.`);
+}
+
+export function invalidField(name: string, fault: string): ApiError {
+  const field = name.slice(0, 60);
+  return new ApiError('invalid_request', `${field} ${fault}.`, { details: { field } });
+}
+
+export function outputGone(): ApiError {
+  return new ApiError('output_expired', 'The output has expired or was deleted. Convert the file again.');
 }
 
 export function quote(text: string): string {

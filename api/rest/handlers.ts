@@ -1,15 +1,20 @@
 import type { Services } from '../services.ts';
+import { cancelBulk, getBulk } from './bulks.ts';
 import { cancelConversion, getConversion, getOutput } from './conversions.ts';
+import { convert } from './convert.ts';
 import { createBulk, createConversion } from './create.ts';
-import { deleteFile, presignUpload } from './files.ts';
+import { deleteFile, getFile, presignUpload } from './files.ts';
 import { finalizeFile } from './finalize.ts';
 import { listFormats } from './formats.ts';
 import { Idempotency } from './idempotency.ts';
+import { importFile } from './import.ts';
+import { listConversions, listFiles } from './lists.ts';
 import type { Handlers } from './operation.ts';
 import type { Rates } from './rates.ts';
 import { ConversionReader } from './reader.ts';
 import { Turns } from './turns.ts';
 import * as webhooks from './webhooks.ts';
+import { getUsage } from './usage.ts';
 
 /** One set serves both versions. Each version's contract says which of them it has. */
 export function createHandlers(services: Services, rates: Rates): Handlers {
@@ -19,7 +24,12 @@ export function createHandlers(services: Services, rates: Rates): Handlers {
     listFormats: (call) => listFormats(rest, call),
     presignUpload: (call) => presignUpload(rest, call),
     finalizeFile: (call) => finalizing.take(`${call.caller.account._id}:${call.id}`, () => finalizeFile(rest, call)),
+    importFile: (call) => importFile(rest, call),
+    listFiles: (call) => listFiles(rest, call),
+    getFile: (call) => getFile(rest, call),
     deleteFile: (call) => deleteFile(rest, call),
+    convert: (call) => convert(rest, call),
+    listConversions: (call) => listConversions(rest, call),
     createConversion: (call) => createConversion(rest, call),
     createBulk: (call) => createBulk(rest, call),
     getConversion: (call) => getConversion(rest, call),
@@ -33,5 +43,8 @@ export function createHandlers(services: Services, rates: Rates): Handlers {
     rotateWebhookSecret: (call) => webhooks.rotateWebhookSecret(rest, call),
     listDeliveries: (call) => webhooks.listDeliveries(rest, call),
     retryDelivery: (call) => webhooks.retryDelivery(rest, call),
+    getBulk: (call) => getBulk(rest, call),
+    cancelBulk: (call) => cancelBulk(rest, call),
+    getUsage: (call) => getUsage(rest, call),
   };
 }

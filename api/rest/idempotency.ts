@@ -23,13 +23,22 @@ export class Idempotency {
     this.#services = services;
   }
 
+  /** Whether the call's key has an answer already, to this request or another. */
+  async isKnown({ caller, idempotencyKey }: Call): Promise<boolean> {
+    if (idempotencyKey === undefined) return false;
+    const _id = rowIdOf(caller.account._id, idempotencyKey);
+    return (await this.#services.database.idempotency.findOne({ _id })) !== null;
+  }
+
   /** Runs `create`, unless the call's key has an answer already. */
   once<Answer>(call: Call, create: (remember: Remember) => Promise<Answer>): Promise<Answer> {
     if (call.idempotencyKey === undefined) return create(() => undefined);
     const { database, keyring } = this.#services;
     const accountId = call.caller.account._id;
-    const _id = `${accountId}:${hash('sha256', call.idempotencyKey)}`;
-    const request = JSON.stringify(call.body, sortKeys);
+    const _id = rowIdOf(accountId, call.idempotencyKey);
+    // Fingerprints of /v1 are shared with the replicas of older releases, and name no route.
+    const route = call.version === 'v1' ? '' : `${call.version} ${call.operation} `;
+    const request = route + JSON.stringify(call.body, sortKeys);
     const remember: Remember = (answer) => (session) => {
       const row = { fingerprint: keyring.fingerprint(request), answer: JSON.stringify(answer) };
       const expiresAt = plusSeconds(new Date(), LIFETIME_SECONDS);
@@ -54,6 +63,10 @@ export class Idempotency {
     if (this.#services.keyring.matches(request, row.fingerprint)) return JSON.parse(row.answer) as Answer;
     throw new ApiError('idempotency_conflict', 'This Idempotency-Key came with another body in the last 24 hours.');
   }
+}
+
+function rowIdOf(accountId: string, key: string): string {
+  return `${accountId}:${hash('sha256', key)}`;
 }
 
 /** The order of an object's keys makes no other request. */

@@ -1,8 +1,7 @@
 /** Reads an upload once, as a stream, for the scanner, the hash and the detection of its type. */
 import { createHash } from 'node:crypto';
-import type { Readable } from 'node:stream';
 import type { ByteSource } from '../../core/detect/index.ts';
-import { type ObjectStore, STORE, STORE_PATIENCE_MS, type StoredObject } from '../../core/object-store.ts';
+import { chunksOf, type ObjectStore, STORE, type StoredObject } from '../../core/object-store.ts';
 import { Unavailable } from '../../core/unavailable.ts';
 import type { Verdict } from '../scanner.ts';
 import type { Services } from '../services.ts';
@@ -50,27 +49,4 @@ async function readPart(store: ObjectStore, key: string, part: Parameters<Object
   const found = await store.read(key, part);
   if (!found) throw new Unavailable(STORE, new Error('The object went away while it was read'));
   return Buffer.concat(await Array.fromAsync(chunksOf(found)));
-}
-
-/** Fails if the store falls silent or stops short. Time spent waiting for the consumer does not count. */
-async function* chunksOf({ body, size }: StoredObject): AsyncIterable<Buffer> {
-  let timer = expire(body);
-  let received = 0;
-  try {
-    for await (const chunk of body as AsyncIterable<Buffer>) {
-      clearTimeout(timer);
-      received += chunk.length;
-      yield chunk;
-      timer = expire(body);
-    }
-    if (received !== size) throw new Error(`Got ${received} of ${size} bytes`);
-  } catch (error) {
-    throw new Unavailable(STORE, error);
-  } finally {
-    clearTimeout(timer);
-  }
-}
-
-function expire(body: Readable): NodeJS.Timeout {
-  return setTimeout(() => body.destroy(new Error('The store fell silent')), STORE_PATIENCE_MS);
 }

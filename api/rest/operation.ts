@@ -1,5 +1,6 @@
 import type { Version } from '../contract.ts';
 import type { components, operations } from '../openapi.generated.ts';
+import type { Upload } from './arrival.ts';
 import type { Caller } from './auth.ts';
 
 export type Schemas = components['schemas'];
@@ -17,6 +18,8 @@ export interface Call<Body = unknown> {
   /** The parameters of the query that the operation declares, as they were sent. */
   query: Record<string, string | undefined>;
   body: Body;
+  /** The body of an operation that takes multipart/form-data, still to be read. */
+  upload: Upload;
   waitSeconds: number;
   idempotencyKey?: string;
   /** Calls back when the client has its answer, or has gone. */

@@ -2,7 +2,7 @@ import { Redis } from 'ioredis';
 import { RateLimiterMemory, RateLimiterRedis } from 'rate-limiter-flexible';
 import type { Services } from '../services.ts';
 import type { Caller } from './auth.ts';
-import { tooMany } from './errors.ts';
+import { type ApiError, tooMany } from './errors.ts';
 import { TIERS } from './tiers.ts';
 
 const DAY_MS = 86_400_000;
@@ -54,7 +54,28 @@ export class Rates {
   }
 
   /** Charges `count` conversions, and gives them back unless `create` succeeds. */
-  async chargeConversions({ key, account }: Caller, count: number, create: () => Promise<void>): Promise<void> {
+  async chargeConversions(caller: Caller, count: number, create: () => Promise<void>): Promise<void> {
+    const charges = await Promise.allSettled(
+      this.#conversionBuckets(caller).map((bucket) => this.#charge(bucket, count)),
+    );
+    try {
+      for (const charge of charges) if (charge.status === 'rejected') throw charge.reason;
+      await create();
+    } catch (error) {
+      for (const charge of charges) if (charge.status === 'fulfilled') await charge.value();
+      throw error;
+    }
+  }
+
+  /** Refuses now what a create would be refused for, and charges nothing. */
+  async checkConversions(caller: Caller): Promise<void> {
+    for (const bucket of this.#conversionBuckets(caller).filter(({ limit }) => limit < Infinity)) {
+      const used = await this.#counter.get(bucket.key);
+      if (used && used.consumedPoints >= bucket.limit) throw exhausted(bucket, used.msBeforeNext);
+    }
+  }
+
+  #conversionBuckets({ key, account }: Caller): Bucket[] {
     const now = Date.now();
     const daily: Bucket = {
       code: 'daily_limit_reached',
@@ -70,14 +91,7 @@ export class Rates {
       limit: key.conversionsPerMinute ?? this.#settings.conversionsPerMinute,
       seconds: 60,
     };
-    const charges = await Promise.allSettled([this.#charge(daily, count), this.#charge(perMinute, count)]);
-    try {
-      for (const charge of charges) if (charge.status === 'rejected') throw charge.reason;
-      await create();
-    } catch (error) {
-      for (const charge of charges) if (charge.status === 'fulfilled') await charge.value();
-      throw error;
-    }
+    return [daily, perMinute];
   }
 
   /** Admits while one token is left, and then charges in full. */
@@ -91,6 +105,10 @@ export class Rates {
     };
     if (consumedPoints - points < bucket.limit) return refund;
     await refund();
-    throw tooMany(bucket.code, `The limit of ${bucket.limit} ${bucket.unit} is reached.`, bucket.limit, msBeforeNext);
+    throw exhausted(bucket, msBeforeNext);
   }
+}
+
+function exhausted({ code, limit, unit }: Bucket, msLeft: number): ApiError {
+  return tooMany(code, `The limit of ${limit} ${unit} is reached.`, limit, msLeft);
 }

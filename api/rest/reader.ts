@@ -5,6 +5,8 @@ import { batched } from './batch.ts';
 import { notFound } from './errors.ts';
 import type { Call } from './operation.ts';
 
+export type Reading = Services & { reader: ConversionReader };
+
 /** Reads the caller's conversions from MongoDB alone, at once or when they finish. */
 export class ConversionReader {
   readonly #find: (id: string) => Promise<ConversionRecord | undefined>;

@@ -17,15 +17,19 @@ export function invalidRequest({ validation, request }: Context, version: Versio
   const index = path[0] === 'items' && path[1] ? { index: Number(path[1]) } : {};
   const fault =
     additionalProperty === undefined
-      ? faultOf(complaint, value, path.at(-2) === 'options')
+      ? faultOf(complaint, value, path)
       : `is not a field of this request; ${contractPath(version)} lists the fields`;
   const message = `${field || 'The body'} ${fault}.`;
   return new ApiError('invalid_request', message, { details: { field: field || undefined, ...index } });
 }
 
-function faultOf({ keyword, message, params, instancePath }: Complaint, value: unknown, isOption: boolean): string {
-  if (isOption) return `must be a string, a number or a boolean, not ${kindOf(value)}`;
+function faultOf({ keyword, message, params, instancePath }: Complaint, value: unknown, path: string[]): string {
+  if (path.at(-2) === 'options' || path.at(-2) === 'params')
+    return `must be a string, a number or a boolean, not ${kindOf(value)}`;
   if (keyword === 'required') return instancePath ? 'is required' : 'must be a JSON object';
+  // Addresses and their headers are secrets.
+  if (path.includes('url') || path.includes('headers')) return message ?? 'is invalid';
+  if (keyword === 'enum') return `must be one of ${(params.allowedValues as string[]).join(', ')}, not ${show(value)}`;
   if (keyword === 'pattern') return `must be a MIME type such as "image/png", not ${quote(String(value))}`;
   // Text in the place of an object may be a whole request, with its password.
   const expectsStructure = keyword === 'type' && ['object', 'array'].includes(String(params.type));

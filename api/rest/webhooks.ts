@@ -6,8 +6,8 @@ import { wholeSeconds } from '../../core/time.ts';
 import type { Services } from '../services.ts';
 import { checkDestination } from './destinations.ts';
 import { ApiError, notFound } from './errors.ts';
-import { pageById } from './id-pages.ts';
 import type { Call, Reply, Schemas } from './operation.ts';
+import { pageById } from './pages.ts';
 
 const MAX_WEBHOOKS = 10;
 

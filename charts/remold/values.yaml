@@ -438,6 +438,12 @@ settings:
   clamdPort: 3310
   # Scans that a replica runs at once, of which one account gets half. Keep their sum within clamd's threads.
   scanSlots: 4
+  # Uploads and imports that pass through a replica at once, with up to 15 MB each. One account gets half.
+  transferSlots: 32
+  # How long an import may take.
+  importSeconds: 600
+  # How long `/v2/convert` waits before its 504. Many clients give up at 300.
+  convertWaitSeconds: 295
   # Unfinished conversions of one account. A create past it gets 429 `queue_full`.
   maxUnfinishedPerAccount: 100000
   # The request rate of a key that has none of its own.

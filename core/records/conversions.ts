@@ -10,7 +10,10 @@ import { followUpsOf } from './follow-ups.ts';
 import { apply, type ConversionEvent } from './lifecycle.ts';
 import { type Account, type ConversionRecord, type ReadyFile, SCHEMA_VERSION } from './types.ts';
 
-export interface Order extends Pick<ConversionRecord, 'requestId' | 'preserveMetadata' | 'bulkId' | 'retryOf'> {
+export interface Order extends Pick<
+  ConversionRecord,
+  'requestId' | 'preserveMetadata' | 'bulkId' | 'retryOf' | 'reference'
+> {
   id: string;
   account: Account;
   file: ReadyFile;

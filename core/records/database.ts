@@ -55,6 +55,20 @@ export const LISTING_INDEXES = {
   error: { 'error.code': 1, workerType: 1, ...newestFirst },
   accountAndError: { accountId: 1, 'error.code': 1, workerType: 1, ...newestFirst },
   bulk: { bulkId: 1, ...newestFirst },
+  reference: { accountId: 1, reference: 1, status: 1, ...newestFirst },
+} as const;
+
+export const FILE_LISTING_INDEX = { accountId: 1, state: 1, _id: -1 } as const;
+
+/** Holds every field that an account's usage needs. */
+export const USAGE_INDEX = {
+  accountId: 1,
+  active: 1,
+  status: 1,
+  finishedAt: 1,
+  startedAt: 1,
+  'input.size': 1,
+  'output.size': 1,
 } as const;
 
 /** Counts the unfinished conversions without reading them. */
@@ -77,7 +91,7 @@ export const FOLLOW_UP_INDEX = { accountId: 1, 'export.status': 1, 'followUp.due
 const INDEXES: Record<keyof Collections, IndexDescription[]> = {
   accounts: [],
   apiKeys: [{ key: { hash: 1 }, unique: true }, { key: { accountId: 1 } }],
-  files: [{ key: { sweepAt: 1 } }, { key: { accountId: 1, _id: -1 } }],
+  files: [{ key: { sweepAt: 1 } }, { key: { accountId: 1, _id: -1 } }, { key: FILE_LISTING_INDEX }],
   conversions: [
     { key: QUEUE_INDEX, ...unfinished },
     { key: { 'input.fileId': 1 }, ...unfinished },
@@ -91,6 +105,8 @@ const INDEXES: Record<keyof Collections, IndexDescription[]> = {
     { key: LISTING_INDEXES.error, ...failed },
     { key: LISTING_INDEXES.accountAndError, ...failed },
     { key: LISTING_INDEXES.bulk, partialFilterExpression: { bulkId: { $exists: true } } },
+    { key: LISTING_INDEXES.reference, partialFilterExpression: { reference: { $exists: true } } },
+    { key: USAGE_INDEX, partialFilterExpression: { active: false } },
     { key: STATS_INDEX, partialFilterExpression: { active: false } },
     { key: FOLLOW_UP_INDEX, partialFilterExpression: { active: false, followUp: { $exists: true } } },
     { key: { 'export.status': 1, _id: -1 }, partialFilterExpression: { 'export.status': { $exists: true } } },

@@ -11,6 +11,10 @@ export function cancelAllOf(database: Database, accountId: string): Promise<void
   return endAll(database, { accountId }, { type: 'cancel' });
 }
 
+export function cancelAllIn(database: Database, records: ConversionRecord[]): Promise<void> {
+  return endAll(database, { _id: { $in: records.map(({ _id }) => _id) } }, { type: 'cancel' });
+}
+
 /** Fails the conversions of a file that no worker has. */
 export function abandonAllOf(
   database: Database,

@@ -50,6 +50,7 @@ export function factsOf({ _id, key, name, mime, size, sha256 }: ReadyFile): File
  */
 export async function removeFile(database: Database, store: ObjectStore, file: FileRecord): Promise<void> {
   const now = new Date();
+  if (file.streaming) await store.abortWrites(file.key);
   await store.remove(file.key);
   if (file.conversionId) {
     await database.conversions.updateOne(

@@ -44,6 +44,8 @@ interface FileBase extends Stored {
   size: number;
   /** The conversion that it is the output of. */
   conversionId?: string;
+  /** The API itself writes its object, and may have left parts of it. Gone once the file is ready. */
+  streaming?: boolean;
   /** When the last upload to its address must have ended. */
   keepUntil: Date;
   /** When the sweep next looks at it. */

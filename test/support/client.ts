@@ -85,6 +85,24 @@ export async function call(url, method, path, body, headers = {}) {
   return { ...answer, code: answer.body?.error?.code };
 }
 
+/** `POST /convert` for a client of /v2. A field that is a `File` goes as one. Gives `bytes`, or `body` if it is JSON. */
+export async function convertOnce({ url, secret }, fields, { headers, signal } = {}) {
+  const body = new FormData();
+  for (const [name, value] of Array.isArray(fields) ? fields : Object.entries(fields)) body.append(name, value);
+  const all = { authorization: `Bearer ${secret}`, ...headers };
+  const response = await fetch(`${url}/convert`, { method: 'POST', headers: all, body, signal });
+  const bytes = Buffer.from(await response.arrayBuffer());
+  const answer = {
+    status: response.status,
+    headers: response.headers,
+    id: response.headers.get('remold-conversion-id'),
+  };
+  if (response.status === 200) return { ...answer, bytes };
+  Object.assign(answer, { text: String(bytes), body: JSON.parse(bytes) });
+  checkAgainstContract(contracts.v2, 'POST', '/convert', answer);
+  return { ...answer, code: answer.body.error?.code };
+}
+
 function checkAgainstContract(contract, method, path, { status, headers, body, text }) {
   assert.ok(headers.get('x-request-id'), 'there is no X-Request-Id');
   const operation = contract.matchOperation({ method, path, headers: {} });

@@ -1,17 +1,18 @@
 import { absentServer, Unavailable } from '../core/unavailable.ts';
-import { SCANNER } from './scanner.ts';
 
-export interface ScanLimits {
+export interface Limits {
+  /** What is shared, as a client is told when it is busy. */
+  server: string;
   slots: number;
-  /** How many scans may wait. */
+  /** How many may wait. */
   places: number;
   waitMs: number;
 }
 
-/** The scan got no slot. Unlike an outage, this is no reason for a client to give up. */
+/** The work got no slot. Unlike an outage, this is no reason for a client to give up. */
 export class Busy extends Unavailable {
-  constructor() {
-    super(SCANNER, new Error('Every slot that the account may take is in use'));
+  constructor(server: string) {
+    super(server, new Error('Every slot that the account may take is in use'));
   }
 }
 
@@ -21,25 +22,25 @@ interface Share {
 }
 
 /**
- * Shares clamd among accounts. An account gets another slot, or another place in the queue, only while it holds fewer
+ * Shares a server among accounts. An account gets another slot, or another place in the queue, only while it holds fewer
  * than are free. So one holds half at most, a second half of the rest, and a newcomer can take the very last.
  */
-export class ScanQueue {
-  readonly #limits: ScanLimits;
-  /** By account, in the order of their turns: one whose scan has ended goes to the back. */
+export class FairQueue {
+  readonly #limits: Limits;
+  /** By account, in the order of their turns: one whose work has ended goes to the back. */
   readonly #shares = new Map<string, Share>();
-  /** The account that met an outage, if no scan has succeeded since. */
+  /** The account that met an outage, if no work has succeeded since. */
   #lastToFail?: string;
 
-  constructor({ slots, places = 500, waitMs = 20_000 }: Pick<ScanLimits, 'slots'> & Partial<ScanLimits>) {
-    this.#limits = { slots, places, waitMs };
+  constructor({ server, slots, places = 500, waitMs = 20_000 }: Pick<Limits, 'server' | 'slots'> & Partial<Limits>) {
+    this.#limits = { server, slots, places, waitMs };
   }
 
-  /** Runs `scan` in the account's turn. Throws `Busy` if there is no place for it, or its turn is too long in coming. */
-  async take<Result>(accountId: string, scan: () => Promise<Result>): Promise<Result> {
+  /** Runs `work` in the account's turn. Throws `Busy` if there is no place for it, or its turn is too long in coming. */
+  async take<Result>(accountId: string, work: () => Promise<Result>): Promise<Result> {
     const share = await this.#turnOf(accountId);
     try {
-      const result = await scan();
+      const result = await work();
       this.#lastToFail = undefined;
       return result;
     } catch (error) {
@@ -55,11 +56,15 @@ export class ScanQueue {
 
   async #turnOf(accountId: string): Promise<Share> {
     const share = this.#shares.get(accountId) ?? { running: 0, waiting: new Set() };
-    if (share.waiting.size >= this.#limits.places - this.#total(({ waiting }) => waiting.size)) throw new Busy();
+    if (share.waiting.size >= this.#limits.places - this.#total(({ waiting }) => waiting.size))
+      throw new Busy(this.#limits.server);
     const turn = Promise.withResolvers<void>();
     share.waiting.add(turn);
     this.#shares.set(accountId, share);
-    const timer = setTimeout(() => share.waiting.delete(turn) && turn.reject(new Busy()), this.#limits.waitMs);
+    const timer = setTimeout(
+      () => share.waiting.delete(turn) && turn.reject(new Busy(this.#limits.server)),
+      this.#limits.waitMs,
+    );
     this.#serve();
     await turn.promise.finally(() => clearTimeout(timer));
     return share;

@@ -1,11 +1,11 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import t from 'tap';
 import { Unavailable } from '../core/unavailable.ts';
-import { Busy, ScanQueue } from './scan-queue.ts';
+import { Busy, FairQueue } from './fair-queue.ts';
 
 /** Scans that run until the test ends them. Each is named by its account's letter and a number. */
 function setUp(t, limits) {
-  const queue = new ScanQueue(limits);
+  const queue = new FairQueue(limits);
   const [running, failures] = [new Map(), new Map()];
   const end = async (name, error?) => {
     if (error) running.get(name).reject(error);
@@ -64,7 +64,7 @@ t.test("an account that has filled its part of the queue is refused, and another
 });
 
 t.test('a wait that is too long is refused, and its scan never runs', async (t) => {
-  const queue = new ScanQueue({ slots: 1, waitMs: 1 });
+  const queue = new FairQueue({ slots: 1, waitMs: 1 });
   const first = Promise.withResolvers();
   const held = queue.take('a', () => first.promise);
   t.type(await queue.take('b', async () => t.fail('it ran')).catch((error) => error), Busy);
