@@ -32,7 +32,7 @@ const command = new Command('bench')
 const [{ only }, [parts]] = [command.opts(), command.processedArgs];
 
 const folder = await mkdtemp(join(tmpdir(), 'remold-bench-'));
-const stack = await startStack(undefined);
+const stack = await startStack(undefined, { classes: { browser: {} } });
 const [work, inputs, report] = [workIn(folder), {}, new Report()];
 const bench = {
   stack,

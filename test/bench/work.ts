@@ -10,6 +10,24 @@ import { docxOf } from '../support/document-files.ts';
 
 const SENTENCE = 'The quick brown fox jumps over the lazy dog, and five boxing wizards jump quickly after it. ';
 
+/** Without these, Chromium would not run as root, and would call its maker at every start. */
+const COLD_CHROMIUM = [
+  '--headless',
+  '--no-sandbox',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+  '--host-resolver-rules=MAP * ~NOTFOUND',
+];
+
+function tableOf(count) {
+  const style = 'table { width: 100%; border-collapse: collapse; font-family: sans-serif } td { border: 1px solid }';
+  const rows = Array.from({ length: count }, (_, index) => `<tr><td>Order ${index + 1}<td>Glazed bowls<td>12<td>84.50`);
+  return `<!DOCTYPE html><style>${style}</style><h1>Orders</h1><table>${rows.join('')}</table>`;
+}
+
 function pagesOfText(count) {
   const paragraph = (text, style = '') => `<w:p><w:pPr>${style}</w:pPr><w:r><w:t>${text}</w:t></w:r></w:p>`;
   const page = (number) =>
@@ -70,6 +88,18 @@ export function workIn(folder) {
       make: (scale) => docx(5 * scale),
       bare: soffice,
       check: async (path) => assert.match(await run('pdftotext', '-f', '5', path, '-'), /^Page 5\n/),
+    },
+    table: {
+      name: '100-row HTML table to PDF',
+      most: 0.5,
+      rounds: 11,
+      type: 'browser',
+      target: 'pdf',
+      preset: 'standard',
+      make: (scale) => writeFile(at(`table-${scale}.html`), tableOf(100 * scale)).then(() => at(`table-${scale}.html`)),
+      bare: (path) =>
+        run('chromium', ...COLD_CHROMIUM, `--user-data-dir=${at('chromium')}`, '--print-to-pdf=bare.pdf', path),
+      check: async (path) => assert.equal((await run('pdftotext', path, '-')).match(/Order \d+/g).length, 100),
     },
     song: {
       name: '5-minute WAV to MP3',
