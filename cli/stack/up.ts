@@ -38,7 +38,9 @@ export async function up(options: UpOptions = {}): Promise<Access & { home: stri
     if (mayFetch.data) await fetchSignatures(stack, say);
     return findSignatures(stack);
   };
-  const stack = await launch(home, { settings, signatures, say });
+  // Without its class, LibreOffice prints web pages.
+  const classes = missing.includes('chromium-headless-shell') ? { browser: false as const } : undefined;
+  const stack = await launch(home, { settings, classes, signatures, say });
   const access = { ...addressesOf(stack), apiKey: savedApiKey(home) ?? '' };
   const busy = await isImageClassHeldUp(stack);
   if (!busy) await convertSample(home, access).then(() => say('  A sample was converted'));
