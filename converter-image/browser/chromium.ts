@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { type Browser, chromium, type Page } from 'playwright-core';
-import { Interruption } from '../engine.ts';
+import { ConversionFailure, Interruption } from '../engine.ts';
 
 const PROGRAM = 'chromium-headless-shell';
 const FLAGS = [
@@ -17,16 +17,17 @@ const FLAGS = [
 export class Chromium {
   readonly #home: string;
   #browser?: Browser;
-  /** A tab without scripts, which has shown nothing yet. */
+  /** A tab without scripts, which has shown nobody's page yet. */
   #spare?: Page;
 
   constructor(home: string) {
     this.#home = home;
   }
 
-  /** Opens the next conversion's tab ahead of time. */
-  async prepare(): Promise<void> {
+  /** Opens the next conversion's tab ahead of time, and lets `warmUp` use it. */
+  async prepare(warmUp: (tab: Page) => Promise<void>): Promise<void> {
     this.#spare = await this.#open(false);
+    await warmUp(this.#spare);
   }
 
   /** The tab is closed when `work` ends or `signal` aborts, which also ends whatever `work` is waiting for. */
@@ -35,6 +36,9 @@ export class Chromium {
     const { promise: stopped, reject: stop } = Promise.withResolvers<never>();
     const onAbort = (): void => stop(signal.reason);
     signal.addEventListener('abort', onAbort);
+    tab.on('crash', () =>
+      stop(new ConversionFailure('limit_exceeded', 'The page is too large or complex for the browser.')),
+    );
     try {
       signal.throwIfAborted();
       return await Promise.race([stopped, work(tab)]);

@@ -15,8 +15,10 @@ export interface Survey {
 export function stayOnPage(notice: string): void;
 /** Ends animations, and shows what waits for a script or for scrolling. */
 export function showFinalState(): void;
-/** Opens boxes that scroll, and takes out unseen text and links that lead nowhere. */
+/** Opens boxes that scroll or fold, and takes out unseen text. */
 export function fitForPaper(): void;
+/** They lead nowhere outside their site. */
+export function dropRelativeLinks(): void;
 export function survey(): Promise<Survey>;
 export function addStyle(css: string): void;
 /** Resolves once no element or text has changed for so long. It needs scripts to be on. */

@@ -14,43 +14,67 @@ export function showFinalState() {
   }
   // A page as a whole is hidden only until a script has run.
   for (const root of document.querySelectorAll('html, body')) {
-    const { display, visibility, opacity } = getComputedStyle(root);
+    const { display, visibility, opacity, overflowX, overflowY } = getComputedStyle(root);
     if (display === 'none') root.style.setProperty('display', 'block', 'important');
     if (visibility !== 'visible') root.style.setProperty('visibility', 'visible', 'important');
     if (opacity === '0') root.style.setProperty('opacity', '1', 'important');
+    // One that is fitted to the window would end after its first screen.
+    if (overflowY !== 'visible')
+      root.style.setProperty('overflow', overflowX === 'hidden' ? 'clip visible' : 'visible', 'important');
   }
   for (const image of document.images) image.loading = 'eager';
 }
 
 export function fitForPaper() {
+  // Paper can neither be clicked nor scrolled.
+  for (const details of document.querySelectorAll('details:not(nav *, header *)')) {
+    details.removeAttribute('name');
+    details.open = true;
+  }
+  // A change between two measurements would have the page laid out again, so all of them wait for the end.
   const changes = [];
-  for (const element of document.querySelectorAll('body *')) {
-    if (!(element instanceof HTMLElement)) continue;
-    const style = getComputedStyle(element);
+  const restyle = (element, css) =>
+    changes.push(() => (element.style.cssText += `;${css.replaceAll(';', ' !important;')}`));
+
+  function hideUnseen(element, style) {
+    const { width, height } = element.getBoundingClientRect();
+    const isCutAway = Math.min(width, height) <= 1 && /hidden|clip/.test(style.overflow) && /block/.test(style.display);
+    if (isCutAway || style.opacity === '0') restyle(element, 'visibility: hidden;');
+    if (parseFloat(style.fontSize) > 1) return;
+    for (const node of element.childNodes) {
+      if (node instanceof Text) changes.push(() => (node.data = node.data.replaceAll(/\S/g, '\xa0')));
+    }
+  }
+
+  function unscroll(element, style) {
     const isTooWide = element.scrollWidth > element.clientWidth + 1;
     const isTooTall = element.scrollHeight > element.clientHeight + 1;
-    const box = element.getBoundingClientRect();
-    const isSpeck = Math.min(box.width, box.height) <= 1;
+    if (element.localName === 'pre' && isTooWide) restyle(element, 'white-space: pre-wrap; overflow-wrap: anywhere;');
+    const scrolls =
+      (isTooWide && /auto|scroll/.test(style.overflowX)) || (isTooTall && /auto|scroll/.test(style.overflowY));
+    if (!scrolls) return;
+    const boxes = [];
+    for (let box = element; box !== document.body; box = box.parentElement) boxes.push(box);
+    // What is folded away stays so.
+    if (boxes.some((box) => box.clientHeight <= 1 && getComputedStyle(box).overflow !== 'visible')) return;
+    restyle(element, 'height: auto; max-height: none; field-sizing: content;');
+    for (const box of boxes) restyle(box, 'overflow: visible;');
+  }
+
+  for (const element of document.querySelectorAll('body *')) {
+    if (!(element instanceof HTMLElement) || !element.checkVisibility()) continue;
+    const style = getComputedStyle(element);
     // Text that nobody can see would still be found in the PDF.
-    if (style.opacity === '0' || (isSpeck && /hidden|clip/.test(style.overflow) && style.display.includes('block'))) {
-      changes.push([element, { visibility: 'hidden' }]);
-    } else if (parseFloat(style.fontSize) <= 1) {
-      for (const node of element.childNodes) if (node instanceof Text) node.data = node.data.replaceAll(/\S/g, '\xa0');
-    } else if (element.localName === 'pre' && isTooWide) {
-      changes.push([element, { 'white-space': 'pre-wrap', 'overflow-wrap': 'anywhere' }]);
-    }
-    // Paper does not scroll.
-    if (!isSpeck && /auto|scroll/.test(style.overflow) && (isTooWide || isTooTall)) {
-      changes.push([element, { overflow: 'visible', height: 'auto', 'max-height': 'none', 'field-sizing': 'content' }]);
-    }
+    hideUnseen(element, style);
+    if (element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) unscroll(element, style);
   }
-  for (const [element, properties] of changes) {
-    for (const [name, value] of Object.entries(properties)) element.style.setProperty(name, value, 'important');
-  }
-  // A relative link leads nowhere outside its site. Against this base it is no link, and one within the page stays.
-  if (new URL(document.baseURI).origin === location.origin) {
-    document.head?.prepend(Object.assign(document.createElement('base'), { href: 'about:blank' }));
-  }
+  for (const change of changes) change();
+}
+
+export function dropRelativeLinks() {
+  if (new URL(document.baseURI).origin !== location.origin) return;
+  // Against this base they are no addresses, and links within the page still work.
+  document.head?.prepend(Object.assign(document.createElement('base'), { href: 'about:blank' }));
 }
 
 export async function survey() {

@@ -9,7 +9,7 @@ import { inspect, load } from './load.ts';
 import { writePrinted } from './pdf.ts';
 import { PAPER_VIEWPORT, print } from './print.ts';
 import { screenshot, viewportOf, writeImage } from './screenshot.ts';
-import { serve } from './site.ts';
+import { ADDRESS, serve } from './site.ts';
 import { pageOf } from './source.ts';
 
 const SETTLE_SECONDS = 30;
@@ -17,7 +17,7 @@ const PRIMER = '<h1>Heading</h1><table style="font-family: sans-serif"><tr><th>H
 
 export async function startEngine({ home, warm }: EngineSetup, settleSeconds = SETTLE_SECONDS): Promise<Engine> {
   const chromium = new Chromium(home);
-  if (warm) await prime(chromium);
+  if (warm) await chromium.prepare(prime);
   return {
     async convert(task: Task): Promise<void> {
       const html = await pageOf(task);
@@ -42,23 +42,21 @@ interface Rendered {
 async function render(tab: Page, task: Task, html: string, settleSeconds: number): Promise<Rendered> {
   const onPaper = !isScreenshot(task);
   const [site] = await Promise.all([
-    serve(tab, task, html),
+    serve(tab, html, task.params.scripts === true),
     tab.setViewportSize(onPaper ? PAPER_VIEWPORT : viewportOf(task)),
     tab.emulateMedia({ media: onPaper ? 'print' : 'screen' }),
   ]);
   await load(tab, task, settleSeconds);
   if (onPaper) await tab.evaluate(fitForPaper);
   const content = await inspect(tab, task);
-  const bytes = await (onPaper ? print(tab, task, content.width) : screenshot(tab, task, content));
+  const bytes = await (onPaper ? print(tab, task, content) : screenshot(tab, task, content));
   site.warnOfMissing(task);
   return { bytes, content };
 }
 
-/** Chromium loads its fonts and its printing code only at their first use. */
-async function prime(chromium: Chromium): Promise<void> {
-  await chromium.withTab(false, new AbortController().signal, async (tab) => {
-    await tab.setContent(PRIMER);
-    await tab.pdf({ tagged: true });
-  });
-  await chromium.prepare();
+/** The first page at an address starts a process, which loads its fonts and its printing code at their first use. */
+async function prime(tab: Page): Promise<void> {
+  await serve(tab, PRIMER, false);
+  await tab.goto(ADDRESS);
+  await tab.pdf({ tagged: true });
 }

@@ -1,7 +1,9 @@
 /** Takes Chromium's PDF to the task's output. */
-import { writeFile } from 'node:fs/promises';
+import { rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { convertPdf } from '../document/pdf/index.ts';
+import { openPdf } from '../document/pdf/open.ts';
+import { needsRewrite } from '../document/pdf/rewrite.ts';
 import type { Task } from '../engine.ts';
 import { runQpdf } from '../qpdf.ts';
 import type { Survey } from './in-page.js';
@@ -11,8 +13,11 @@ export async function writePrinted(task: Task, pdf: Buffer, properties: Survey['
   const job = { inputFile: at('printed.pdf'), updateFromJson: at('properties.json'), outputFile: at('described.pdf') };
   await writeFile(job.inputFile, pdf);
   await writeFile(job.updateFromJson, propertiesUpdate(pdf, task.preserveMetadata ? properties : {}));
-  if ((await runQpdf(task, job)) !== 'done') throw new Error("qpdf cannot read Chromium's PDF.");
-  await convertPdf(task, job.outputFile);
+  const [outcome, { pageCount }] = await Promise.all([runQpdf(task, job), openPdf(task, job.inputFile)]);
+  if (outcome !== 'done') throw new Error("qpdf cannot read Chromium's PDF.");
+  if (task.target !== 'pdf' || task.params.pdfa || needsRewrite(task)) return convertPdf(task, job.outputFile);
+  task.describeOutput({ pages: pageCount });
+  return rename(job.outputFile, task.output);
 }
 
 /** Chromium writes its own version there, the page's title or else its address, and nothing else of the page. */

@@ -77,6 +77,7 @@ t.test('pages are chosen, locked and zipped as those of any document', async (t)
   const zip = (limits) => convert(Buffer.from(THREE), 'html', 'zip', { options: { dpi: 20 }, limits });
   t.equal(entriesOf(await zip()).length, 3);
   await t.rejects(zip({ pages: 2 }), { code: 'limit_exceeded' });
+  await t.rejects(print('<p style="height: 9000000px">Long'), { code: 'limit_exceeded', message: /5000/ });
 });
 
 t.test('what the owner sees is printed, and nothing else', async (t) => {
@@ -86,15 +87,23 @@ t.test('what the owner sees is printed, and nothing else', async (t) => {
 <p style="position: absolute; left: -9999px">gone6<p style="opacity: 0; animation: in 60s 60s forwards">seen3</p>
 <span style="position: absolute; width: 1px; height: 1px; overflow: hidden; clip: rect(0 0 0 0)">gone7</span>
 <div style="height: 20px; overflow: auto"><p style="margin-top: 90px">seen4</div><input value="seen5">
-<pre style="overflow: auto">${'long '.repeat(200)}seen6</pre><noscript>seen7</noscript>`);
-  t.same(
+<pre style="overflow: auto">${'long '.repeat(200)}seen6</pre><noscript>seen7</noscript>
+<details><summary>More</summary>seen8</details><div style="font-size: 0"><style>.off { display: none }</style></div><p class="off">gone8`);
+  t.equal(
     textOf(path)
-      .match(/(seen|gone)\d/g)
-      .toSorted(),
-    ['seen1', 'seen2', 'seen3', 'seen4', 'seen5', 'seen6', 'seen7'],
+      .match(/(?<=seen)\d/g)
+      .toSorted()
+      .join(''),
+    '12345678',
   );
   t.notMatch(insidesOf(path), /gone\d/);
   t.same(codes, []);
+});
+
+t.test('a page that scrolls inside the window is printed to its end', async (t) => {
+  const { path } = await print(`<!DOCTYPE html><style>html, body, main, div { height: 100%; overflow: hidden }</style>
+<main><div style="overflow-y: auto">${'<p>Line'.repeat(99)}<p>End`);
+  t.match(textOf(path), /^(Line ){99}End$/);
 });
 
 t.test('a table that is wider than the paper keeps its last column', async (t) => {
@@ -155,6 +164,7 @@ t.test('a screenshot shows the whole page, at the width of its window', async (t
   t.same([wide.output, await pixelOf(wide.path, 1279, 2999)], [{ width: 1280, height: 3000 }, [255, 0, 0]]);
   const narrow = await examine(page, 'html', 'webp', { preset: 'lossless', options: { width: 400 } });
   t.same([narrow.output, await pixelOf(narrow.path, 0, 2999)], [{ width: 400, height: 3000 }, [0, 255, 0]]);
+  t.same((await examine(page, 'html', 'jpg', { preset: 'thumbnail' })).output, { width: 320, height: 200 });
   await t.rejects(convert(page, 'html', 'jpg', { limits: { pixels: 1e6 } }), { code: 'limit_exceeded' });
   await t.rejects(convert(Buffer.from('<p style="height: 20000px">a'), 'html', 'webp'), { message: /pdf or zip/ });
   t.same((await examine(Buffer.from('<p style="width: 2000px">a'), 'html', 'png')).codes, ['content_omitted']);

@@ -1,8 +1,8 @@
 /** Prints a tab. The options overrule the page's `@page`, and that overrules the defaults. */
 import type { Page } from 'playwright-core';
 import { DEFAULT_MARGIN_MM, PAPERS } from '../../core/catalog/browser.ts';
-import type { Task } from '../engine.ts';
-import { addStyle } from './in-page.js';
+import { ConversionFailure, type Task } from '../engine.ts';
+import { addStyle, dropRelativeLinks, type Survey } from './in-page.js';
 
 const PIXELS_PER_MM = 96 / 25.4;
 const MM_PER_POINT = 25.4 / 72;
@@ -11,22 +11,32 @@ const STAMP_ROOM_MM = 18;
 /** Chromium shrinks a wide page by up to this factor, and cuts off the rest. */
 const OWN_SHRINKING = 1.5;
 const SMALLEST_SCALE = 0.1;
+const MOST_PAGES = 5000;
 
 /** Media queries and measurements should see about the width of the paper. */
 export const PAPER_VIEWPORT = { width: 718, height: 1047 };
 
-export async function print(tab: Page, task: Task, contentWidth: number): Promise<Buffer> {
+export async function print(tab: Page, task: Task, content: Survey): Promise<Buffer> {
   const { params } = task;
+  refuseEndless(task, content);
+  await tab.evaluate(dropRelativeLinks);
   const css = [await sizeRule(tab, task), marginRule(task)].join('');
   if (css) await tab.evaluate(addStyle, `@page { ${css} }`);
   const pdf = await toPdf(tab);
-  if (contentWidth <= PAPER_VIEWPORT.width) return pdf;
+  if (content.width <= PAPER_VIEWPORT.width) return pdf;
   // The page's own margins are not known, and are seldom wider than this.
   const [paperWidth] = sizeOf(pdf);
   const room = (paperWidth - 2 * Number(params.margin ?? paperWidth / 10)) * PIXELS_PER_MM * OWN_SHRINKING;
-  const scale = room / contentWidth;
+  const scale = room / content.width;
   if (scale < SMALLEST_SCALE) task.warn('content_omitted', 'The page is too wide for the paper, and is cut off.');
   return scale < 1 ? toPdf(tab, { scale: Math.max(scale, SMALLEST_SCALE) }) : pdf;
+}
+
+/** Chromium would work until the attempt's deadline. An operator who allows more drawn pages allows as many here. */
+function refuseEndless({ limits }: Task, { height }: Survey): void {
+  const [pages, most] = [Math.ceil(height / PAPER_VIEWPORT.height), Math.max(MOST_PAGES, limits.pages)];
+  if (pages <= most) return;
+  throw new ConversionFailure('limit_exceeded', `The file would fill about ${pages} pages, and the limit is ${most}.`);
 }
 
 function toPdf(tab: Page, options: { scale?: number; pageRanges?: string } = {}): Promise<Buffer> {

@@ -20,7 +20,8 @@ export interface Site {
   warnOfMissing(task: Pick<Task, 'warn'>): void;
 }
 
-export async function serve(tab: Page, { params }: Task, html: string): Promise<Site> {
+/** A later call for the same tab takes the place of an earlier one. */
+export async function serve(tab: Page, html: string, scripts: boolean): Promise<Site> {
   const missing = new Map<string, string>();
   let isServed = false;
 
@@ -42,7 +43,7 @@ export async function serve(tab: Page, { params }: Task, html: string): Promise<
     // After any other error, Chromium would show a page of its own in the place of this one, or in a frame.
     return route.abort('aborted');
   });
-  if (params.scripts) await tab.addInitScript(stayOnPage, LEAVING);
+  if (scripts) await tab.addInitScript(stayOnPage, LEAVING);
   tab.on('websocket', (socket) => miss(socket.url()));
   tab.on('requestfailed', (request) => miss(request.url(), request.resourceType()));
   tab.on('console', (line) => {

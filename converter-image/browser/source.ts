@@ -29,5 +29,5 @@ async function fromMarkdown(task: Task): Promise<string> {
   const path = join(task.directory, 'text.md');
   await writeFile(path, await readText(task));
   const page = await readFile(await pandoc(task, { path, format: 'md' }, 'html'), 'utf8');
-  return page.replace('</head>', `${MARKDOWN_ON_PAPER}</head>`);
+  return pageForBrowser(page.replace('</head>', `${MARKDOWN_ON_PAPER}</head>`));
 }
