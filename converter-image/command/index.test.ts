@@ -39,6 +39,16 @@ t.test('the output is the file that the command writes, or what it prints', asyn
   t.same((await convert(t, { to: ['blob'], command: ['cat', '{input}'], stdout: true }, { bytes })).stored, bytes);
 });
 
+t.test('text with a byte order mark reaches the program as plain UTF-8, unless it is XML in UTF-16', async (t) => {
+  const seenOf = async (bytes) => (await convert(t, { command: ['cp', '{input}', '{output}'] }, { bytes })).stored;
+  const text = 'Grüße, 世界\r\n';
+  const wide = () => Buffer.from(`\uFEFF${text}`, 'utf16le');
+  for (const bytes of [Buffer.from(`\uFEFF${text}`), wide(), wide().swap16()])
+    t.equal(String(await seenOf(bytes)), text);
+  const xml = Buffer.from('\uFEFF<?xml version="1.0" encoding="UTF-16"?><memo/>', 'utf16le');
+  t.same(await seenOf(xml), xml);
+});
+
 t.test("a failing program is invalid_input, and what it said is only in the operator's log", async (t) => {
   const result = await convert(t, {
     command: ['sh', '-c', 'echo said; echo sighed >&2; cp "$0" "$1"; exit 3', '{input}', '{output}'],

@@ -8,6 +8,7 @@ import { fillIn } from '../../core/catalog/placeholders.ts';
 import { detectFile } from '../../core/detect/file.ts';
 import { ConversionFailure, type StartEngine, type Task } from '../engine.ts';
 import { run } from '../run.ts';
+import { withoutByteOrderMark } from './text.ts';
 
 export const startEngine: StartEngine = () => Promise.resolve({ convert });
 
@@ -17,6 +18,9 @@ async function convert(task: Task): Promise<void> {
   const [name = '', ...args] = commandLine(program, task);
   const consume = (stdout: Readable): Promise<void> =>
     program.stdout ? pipeline(stdout, createWriteStream(task.output)) : copyToLog(stdout, task);
+  if (program.formats.some((format) => format.name === task.source && format.text)) {
+    await withoutByteOrderMark(task.input, task.signal);
+  }
   task.progress(0);
   const { exitCode } = await run(task, name, args, { consume });
   if (exitCode !== 0) {
