@@ -1,6 +1,8 @@
 /** What follows a conversion: exports and webhooks. The last part stops and starts the controller. */
 import t from 'tap';
 import { startStack } from '../support/stack.ts';
+import { exporting } from './follow-ups/exporting.ts';
+import { restarts } from './follow-ups/restarts.ts';
 import { webhooks } from './follow-ups/webhooks.ts';
 
 const stack = await startStack(t, {
@@ -8,4 +10,4 @@ const stack = await startStack(t, {
   classes: { image: { maxConversionsPerJob: 100 } },
 });
 
-for (const part of [webhooks]) await t.test(part.name, (t) => part(t, stack));
+for (const part of [webhooks, exporting, restarts]) await t.test(part.name, (t) => part(t, stack));

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { changeClass, getJson, whilePaused } from '../../support/classes.ts';
-import { newClient, png, request } from '../../support/client.ts';
+import { newClient, newV2Client, png, request } from '../../support/client.ts';
 import { tool } from '../../support/image-judges.ts';
 import { until } from '../../support/until.ts';
 import { attemptsOf, workerOf } from '../../support/workers.ts';
@@ -63,5 +63,39 @@ export async function reuse(t, stack) {
       await jobsOf(queue),
       queue.ids.map((id) => `${id}-1`),
     );
+  });
+
+  /** Each Job's number stands for it, in the order of first use. */
+  async function jobNumbersOf(spec, bulks) {
+    await changeClass(stack, 'image', spec);
+    const client = await newV2Client(stack);
+    const item = request(await client.upload());
+    const ids = await whilePaused(stack, 'image', async () => {
+      const queued = [];
+      for (const [count, share_jobs] of bulks) {
+        const { body } = await client.send('POST', '/conversions/bulk', { items: Array(count).fill(item), share_jobs });
+        queued.push(...body.items.map(({ conversion_id }) => conversion_id));
+      }
+      return queued;
+    });
+    const jobs = await jobsOf({ client, ids });
+    return jobs.map((job) => [...new Set(jobs)].indexOf(job));
+  }
+
+  await t.test('the Jobs of a bulk that shares serve that bulk alone, as often as the class allows', async (t) => {
+    const bulks = [
+      [1, false],
+      [3, true],
+      [1, true],
+    ];
+    t.same(await jobNumbersOf({ maxConversionsPerJob: 2, maxConversionsPerSharedJob: 2 }, bulks), [0, 1, 1, 2, 3]);
+    t.same(
+      await jobNumbersOf({ maxConversionsPerJob: 1, maxConversionsPerSharedJob: null }, [
+        [3, true],
+        [1, false],
+      ]),
+      [0, 0, 0, 1],
+    );
+    t.same(await jobNumbersOf({ maxConversionsPerSharedJob: 1 }, [[2, true]]), [0, 1]);
   });
 }
