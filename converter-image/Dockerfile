@@ -10,10 +10,13 @@ COPY scripts/images/gather.ts ./
 COPY core/worker-protocol.ts core/
 COPY core/catalog core/catalog
 COPY converter-image converter-image
-RUN for family in image media document archive; do \
-    node --no-warnings gather.ts /gathered/$family 'core/**' 'converter-image/*.ts' "converter-image/$family/**" || exit; \
-  done && node --no-warnings gather.ts /gathered/browser 'core/**' 'converter-image/*.ts' 'converter-image/{browser,document}/**' \
-  && node --no-warnings gather.ts /gathered/ocr 'core/**' 'converter-image/*.ts' 'converter-image/{ocr,image,document}/**' \
+RUN gather() { node --no-warnings gather.ts "/gathered/$1" 'core/**' 'converter-image/*.ts' "converter-image/$2/**"; } \
+  && gather image '{image,pdf}' \
+  && gather media media \
+  && gather document '{document,pdf}' \
+  && gather browser '{browser,document,pdf}' \
+  && gather ocr '{ocr,image,document,pdf}' \
+  && gather archive archive \
   && chmod -R a+rX /gathered
 
 FROM ${BASE} AS base
@@ -38,10 +41,10 @@ CMD ["remold-worker", "audio"]
 FROM media AS video
 CMD ["remold-worker", "video"]
 
-# The fonts are for text in SVG, and qpdf encrypts and linearizes a PDF.
+# The fonts are for text in SVG and in stamps, which librsvg sets. qpdf finishes a PDF.
 FROM ffmpeg AS image
 RUN install-packages fontconfig fonts-crosextra-caladea fonts-crosextra-carlito fonts-dejavu-core fonts-liberation \
-  fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core libimage-exiftool-perl libtiff-tools qpdf
+  fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core libimage-exiftool-perl librsvg2-bin libtiff-tools qpdf
 USER 1000:1000
 CMD ["remold-worker", "image"]
 COPY --from=sources /gathered/image ./
@@ -50,7 +53,7 @@ RUN node compile.js
 # What every engine needs that ends in a PDF. A node keeps this layer once.
 FROM base AS pages
 RUN install-packages fontconfig fonts-crosextra-caladea fonts-crosextra-carlito fonts-dejavu-core fonts-liberation \
-  fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core pandoc poppler-data poppler-utils qpdf
+  fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core librsvg2-bin pandoc poppler-data poppler-utils qpdf
 
 # The extra fonts of DejaVu hold the one in which Chromium sets formulas.
 FROM pages AS browser

@@ -21,6 +21,7 @@ export const RUNTIME_PACKAGES: Packages = {
   ffmpeg: { program: 'ffmpeg' },
   'libimage-exiftool-perl': { program: 'exiftool' },
   'libtiff-tools': { program: 'tiffcp' },
+  'librsvg2-bin': { program: 'rsvg-convert' },
   ...OFFICE_PACKAGES,
   'chromium-headless-shell': { program: 'chromium-headless-shell' },
   'tesseract-ocr': { program: 'tesseract' },

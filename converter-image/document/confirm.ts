@@ -20,6 +20,7 @@ const SHAPES: Partial<Record<FormatName, Shape>> = {
   zip: ['PK', 'page-'],
   rtf: ['{\\rtf', '}'],
   png: ['\x89PNG', 'IEND'],
+  webp: ['WEBPVP8', ''],
   jpg: ['\xff\xd8', '\xff\xd9'],
 };
 

@@ -1,4 +1,5 @@
 import { rename } from 'node:fs/promises';
+import { PICTURES } from '../../core/catalog/document.ts';
 import type { FormatName } from '../../core/catalog/formats.ts';
 import type { StartEngine, Task } from '../engine.ts';
 import { confirmOutput } from './confirm.ts';
@@ -9,7 +10,7 @@ import { needsRewrite } from './pdf/rewrite.ts';
 import { prime } from './prime.ts';
 
 /** The targets that are made of a document's printed pages. */
-const PRINTED: FormatName[] = ['pdf', 'zip', 'png', 'jpg', 'webp'];
+const PRINTED: FormatName[] = ['pdf', 'zip', ...PICTURES];
 
 export const startEngine: StartEngine = async ({ home, warm }) => {
   const office = new Office(home);
@@ -27,7 +28,8 @@ async function fromDocument(office: Office, task: Task): Promise<void> {
   const { convertDocument } = await import('./routes/index.ts');
   if (!PRINTED.includes(task.target)) return rename(await convertDocument(office, task, task.target), task.output);
   const path = await convertDocument(office, task, 'pdf');
-  if (task.target !== 'pdf' || needsRewrite(task)) return convertPdf(task, path);
+  if (task.target !== 'pdf' || needsRewrite(task))
+    return convertPdf(task, path, { printedAsPdfa: task.params.pdfa === true });
   const pages = await countOfficePages(task, path);
   describePages(task, pages);
   task.describeOutput({ pages });

@@ -51,6 +51,8 @@ function exportFilter(format: OfficeFormat, target: FormatName, { params }: Task
   const FilterData = {
     SelectPdfVersion: params.pdfa ? PDFA_2B : 0,
     ReduceImageResolution: false,
+    // A thumbnail needs no page after its own.
+    ...(params.longest_side && { PageRange: `1-${Number.parseInt(String(params.page_range ?? 1))}` }),
     ExportNotes: false,
     // A link to a neighbouring file would name the worker's folder.
     ExportLinksRelativeFsys: true,

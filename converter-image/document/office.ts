@@ -16,7 +16,7 @@ const START_TIMEOUT_MS = 180_000;
 export interface Filter {
   FilterName: string;
   FilterOptions?: string;
-  FilterData?: Record<string, boolean | number>;
+  FilterData?: Record<string, boolean | number | string>;
 }
 
 /** A file whose content takes the place of a word in a text document. */

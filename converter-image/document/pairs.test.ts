@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { fileTypeFromFile } from 'file-type';
 import sharp from 'sharp';
 import t from 'tap';
-import { DOCUMENT_PAIRS } from '../../core/catalog/document.ts';
+import { DOCUMENT_PAIRS, PICTURES } from '../../core/catalog/document.ts';
 import { epubOf, pdfOf, sheetXml, slideXml, useAuthor } from '../../test/support/document-files.ts';
 import { entriesOf, entryOf, textOf } from '../../test/support/document-judges.ts';
 import { useEngine } from '../../test/support/engine.ts';
@@ -35,7 +35,7 @@ for (const [source, pairs] of Map.groupBy(DOCUMENT_PAIRS, (pair) => pair.source)
       t.equal((await fileTypeFromFile(output))?.ext, isText ? undefined : target, `${target} is of its type`);
       if (target === 'html') t.match(await readFile(output, 'utf8'), /<html.*utf-8.*<body/is);
       if (target === 'zip') t.ok(await hasInk(entryOf(output, entriesOf(output).at(-1))), 'zip shows the page');
-      else if (target === 'png' || target === 'jpg') t.ok(await hasInk(output), `${target} shows the page`);
+      else if (PICTURES.includes(target)) t.ok(await hasInk(output), `${target} shows the page`);
       else t.match(textOf(output), source === 'pdf' ? 'Page 1' : WORDS, `${target} holds the text`);
     }
   });

@@ -1,4 +1,5 @@
 /** Read, write, copy the metadata, confirm. Each reader and writer is imported when a file first needs it. */
+import { isStamped } from '../../core/catalog/finishing.ts';
 import type { FormatName } from '../../core/catalog/formats.ts';
 import type { Task } from '../engine.ts';
 import { confirmOutput } from './confirm.ts';
@@ -34,7 +35,8 @@ export async function convert(task: Task): Promise<void> {
     await write(task, mended, settings);
   });
   if (task.preserveMetadata) await (await import('./metadata.ts')).copyMetadata(task, source, settings);
-  if (task.params.linearize || task.params.password) await (await import('./write/pdf.ts')).finish(task);
+  const { linearize, password, pdfa } = task.params;
+  if (linearize || password || pdfa || isStamped(task.params)) await (await import('./write/pdf.ts')).finish(task);
   await confirmOutput(task, source, settings);
 }
 

@@ -17,9 +17,9 @@ export function layOut(picture: Shape, settings: Settings): Layout {
   const turned = turnsSideways(settings) ? sideways(picture) : picture;
   const holdsOblongPixels = holdsPages(settings.target) && !resizes(settings) && !settings.dpi;
   const shown = holdsOblongPixels ? turned : withSquarePixels(turned);
-  const { width, height, fit, dpi } = settings;
-  const box = width && height ? { width, height } : undefined;
-  const scaled = box && fit === 'fill' ? box : scale(shown, factor(shown, settings));
+  const { fit, dpi, enlarge } = settings;
+  const box = boxFor(shown, settings);
+  const scaled = box && fit === 'fill' ? box : scale(shown, Math.min(factor(shown, settings), enlarge ? Infinity : 1));
   return {
     turned: { width: turned.width, height: turned.height },
     scaled,
@@ -34,6 +34,13 @@ export function sameSize(a: Size, b: Size): boolean {
 
 export function scale({ width, height }: Size, by: number): Size {
   return { width: Math.max(1, Math.round(width * by)), height: Math.max(1, Math.round(height * by)) };
+}
+
+/** Without `enlarge` the box shrinks to the picture, unless a larger picture is to be padded to it. */
+function boxFor(shown: Size, { width, height, fit, enlarge }: Settings): Size | undefined {
+  if (!width || !height) return undefined;
+  if (enlarge || (fit === 'contain' && (shown.width > width || shown.height > height))) return { width, height };
+  return { width: Math.min(width, shown.width), height: Math.min(height, shown.height) };
 }
 
 function factor(from: Size, { width, height, fit }: Settings): number {

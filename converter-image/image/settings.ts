@@ -9,6 +9,7 @@ export interface Settings {
   width?: number;
   height?: number;
   fit: Fit;
+  enlarge: boolean;
   rotate: number;
   flip: boolean;
   flop: boolean;
@@ -24,12 +25,12 @@ export interface Settings {
 
 /** The catalog has checked every value, so the casts hold. */
 export function readSettings({ params, target }: Pick<Task, 'params' | 'target'>): Settings {
-  const { width, height, quality, dpi } = params as Partial<Record<string, number>>;
+  const { width, height, longest_side: side, quality, dpi } = params as Partial<Record<string, number>>;
   return {
     target: target as ImageTarget,
-    width,
-    height,
+    ...(width || height ? { width, height } : { width: side, height: side }),
     fit: (params.fit ?? (target === 'ico' ? 'contain' : 'inside')) as Fit,
+    enlarge: params.enlarge !== false,
     rotate: Number(params.rotate ?? 0),
     flip: params.flip === true,
     flop: params.flop === true,

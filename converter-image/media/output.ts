@@ -27,6 +27,7 @@ const CONTAINERS: Partial<Record<FormatName, { muxer: string[]; starts: RegExp }
   gif: { muxer: ['gif'], starts: /^47494638/ },
   png: { muxer: ['image2', '-update', '1'], starts: /^89504e47/ },
   jpg: { muxer: ['image2', '-update', '1'], starts: /^ffd8ff/ },
+  webp: { muxer: ['image2', '-update', '1'], starts: /^52494646.{8}57454250/ },
 };
 
 /** Writes `task.output`. `pass.after` holds the tracks and codecs, and may override the muxer's options. */

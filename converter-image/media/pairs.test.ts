@@ -51,7 +51,7 @@ for (const [source, pairs] of Map.groupBy([...AUDIO_PAIRS, ...VIDEO_PAIRS], (pai
         else near(t, result.hertz(), 440, 10, `${target}: the tone`);
       }
       if (result.frames) {
-        const frames = { png: 1, jpg: 1, gif: 15 }[target] ?? 25;
+        const frames = { png: 1, jpg: 1, webp: 1, gif: 15 }[target] ?? 25;
         t.same([result.width, result.height], [128, 96], `${target}: the size`);
         near(t, result.frames, frames, target === 'gif' ? 1 : 0, `${target}: the frames`);
         near(t, [...result.at(0.2, 0.2, -1), ...result.at(0.8, 0.8)], [...BLUE, ...RED], 20, `${target}: the colours`);

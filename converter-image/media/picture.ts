@@ -78,9 +78,12 @@ function turned(size: Size, video: Track, params: Params): Size {
 
 /** By how much the options, or else the preset, scale the shown size. */
 export function scaleFactor(shown: Size, params: Params): number {
-  const { width = Infinity, height = Infinity, short_side: shortSide = Infinity } = params;
+  const { width = Infinity, height = Infinity, short_side: shortSide = Infinity, longest_side: longestSide } = params;
+  const largest = params.enlarge === false ? 1 : Infinity;
   const asked = Math.min(Number(width) / shown.width, Number(height) / shown.height);
-  return Number.isFinite(asked) ? asked : Math.min(1, Number(shortSide) / Math.min(shown.width, shown.height));
+  if (Number.isFinite(asked)) return Math.min(largest, asked);
+  if (longestSide) return Math.min(largest, Number(longestSide) / Math.max(shown.width, shown.height));
+  return Math.min(1, Number(shortSide) / Math.min(shown.width, shown.height));
 }
 
 export function outputSize({ task }: Source, video: Track, step: 1 | 2): Size {

@@ -67,15 +67,12 @@ export async function toStill(task: Task): Promise<void> {
 /** Gives the path of a glimpse of the same frame. */
 async function writeStill(source: Source, video: Track): Promise<string> {
   const { task } = source;
-  const isPng = task.target === 'png';
-  const channels = isPng && hasAlpha(video) ? 4 : 3;
+  const channels = task.target !== 'jpg' && hasAlpha(video) ? 4 : 3;
   const deep = task.params.keep_depth && /(1[0246]|48|64)[lb]e$/.test(video.pix_fmt);
   const format = channels === 4 ? (deep ? 'rgba64be' : 'rgba') : deep ? 'rgb48be' : 'rgb24';
   const frame = [...frameFilters(video), rateFilter(1000), 'trim=end_frame=1'];
-  const filters = pictureFilters(source, video, format);
-  const quality = Number(task.params.quality);
-  // JPEG is always full-range BT.601, whatever the video was.
-  if (!isPng) filters.push('scale=out_color_matrix=bt601:out_range=pc', `format=yuvj${quality > 90 ? 444 : 420}p`);
+  const encoder = encoderOf(task);
+  const filters = [...pictureFilters(source, video, format), ...encoder.filters];
   const glimpse = join(task.directory, 'glimpse');
   const graph = [
     `[0:${video.index}]${frame.join(',')},split[whole][small]`,
@@ -84,11 +81,26 @@ async function writeStill(source: Source, video: Track): Promise<string> {
   ];
   const after = [
     ['-filter_complex', graph.join(';'), '-map', '[still]', '-frames:v', '1', '-flags', '+bitexact'],
-    isPng ? ['-c:v', 'png', '-pred', 'mixed'] : ['-c:v', 'mjpeg', '-qmin', '1', '-q:v', String(quantizer(quality))],
+    encoder.args,
   ].flat();
   const beside = ['-map', '[glimpse]', '-frames:v', '1', '-f', 'rawvideo', glimpse];
   confirm(source, video, await write(source, { before: decoderArgs(video), after }, beside));
   return glimpse;
+}
+
+function encoderOf({ target, params }: Task): { filters: string[]; args: string[] } {
+  if (target === 'png') return { filters: [], args: ['-c:v', 'png', '-pred', 'mixed'] };
+  const quality = Number(params.quality);
+  if (target === 'webp') {
+    const loss = quality ? ['-quality', String(quality)] : ['-lossless', '1'];
+    // Given RGB, libwebp chooses the matrix that its decoder expects.
+    return { filters: ['format=bgra'], args: ['-c:v', 'libwebp', ...loss] };
+  }
+  return {
+    // JPEG is always full-range BT.601, whatever the video was.
+    filters: ['scale=out_color_matrix=bt601:out_range=pc', `format=yuvj${quality > 90 ? 444 : 420}p`],
+    args: ['-c:v', 'mjpeg', '-qmin', '1', '-q:v', String(quantizer(quality))],
+  };
 }
 
 /** FFmpeg's scale of 1 (finest) to 31, from the quality scale of libjpeg that the image targets use. */

@@ -14,6 +14,6 @@ async function convert(task: Task): Promise<void> {
   if (isAudioTarget(target)) return toAudio(task, target);
   if (isFilmTarget(target)) return toFilm(task, target);
   if (target === 'gif') return toGif(task);
-  if (target === 'png' || target === 'jpg') return toStill(task);
+  if (target === 'png' || target === 'jpg' || target === 'webp') return toStill(task);
   throw new Error(`The video engine does not write ${target}`);
 }

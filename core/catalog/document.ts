@@ -1,3 +1,4 @@
+import { PDFA, pdfaConflict, STAMPS, thumbnail } from './finishing.ts';
 import type { FormatName } from './formats.ts';
 import { parsePageRange } from './page-range.ts';
 import { INPUT_PASSWORD, PASSWORD } from './passwords.ts';
@@ -7,6 +8,9 @@ export const DEFAULT_PAGE_DPI = 150;
 export const DEFAULT_JPEG_QUALITY = 82;
 export const SEPARATORS = { comma: ',', semicolon: ';', tab: '\t', pipe: '|' };
 
+/** The targets that show one page. */
+export const PICTURES: FormatName[] = ['png', 'jpg', 'webp'];
+
 const PROSE: FormatName[] = ['docx', 'doc', 'odt', 'rtf', 'txt', 'md', 'html', 'epub'];
 const WORKBOOKS: FormatName[] = ['xlsx', 'xls', 'ods'];
 const DELIMITED: FormatName[] = ['csv', 'tsv'];
@@ -15,21 +19,17 @@ const PLAIN: FormatName[] = ['txt', 'md', 'html', ...DELIMITED];
 const PROTECTABLE: FormatName[] = ['pdf', 'docx', 'doc', 'odt', 'pptx', 'odp', ...WORKBOOKS];
 
 const FAMILIES: [sources: FormatName[], targets: FormatName[]][] = [
-  [PROSE, ['pdf', 'docx', 'odt', 'rtf', 'txt', 'md', 'html', 'epub', 'zip']],
+  [PROSE, ['pdf', 'docx', 'odt', 'rtf', 'txt', 'md', 'html', 'epub', 'zip', ...PICTURES]],
   [['html'], ['csv', 'xlsx', 'ods']],
-  [WORKBOOKS.concat(DELIMITED), ['pdf', 'xlsx', 'ods', 'csv', 'html', 'zip']],
-  [SLIDES, ['pdf', 'pptx', 'odp', 'zip']],
-  [['pdf'], ['pdf', 'txt', 'png', 'jpg', 'zip']],
+  [WORKBOOKS.concat(DELIMITED), ['pdf', 'xlsx', 'ods', 'csv', 'html', 'zip', ...PICTURES]],
+  [SLIDES, ['pdf', 'pptx', 'odp', 'zip', ...PICTURES]],
+  [['pdf'], ['pdf', 'txt', 'png', 'jpg', 'zip', 'webp']],
 ];
 
 const STANDARD: Preset = { id: 'standard', label: 'Standard', params: {} };
 const LINEARIZE: Preset = { id: 'linearize', label: 'Fast web view', params: { linearize: true } };
-const PDFA: Preset = { id: 'pdfa', label: 'PDF/A-2b, for archiving', params: { pdfa: true } };
-const IMAGE_PRESETS: Preset[] = [
-  { id: 'web', label: 'Web', params: { quality: 82, dpi: DEFAULT_PAGE_DPI } },
-  { id: 'high', label: 'High', params: { quality: 92, dpi: 300 } },
-  { id: 'lossless', label: 'Lossless', params: { quality: 100, dpi: 300 } },
-];
+const COMPRESS: Preset = { id: 'compress', label: 'Smaller file', params: { compress: true } };
+const SPLIT: Preset = { id: 'split', label: 'A PDF for each page', params: { split: true } };
 
 const PAGE_RANGE = {
   key: 'page_range',
@@ -155,19 +155,30 @@ const INPUT_SEPARATOR: Option = {
 };
 
 function presetsOf(source: FormatName, target: FormatName): Preset[] {
-  if (target === 'pdf') return source === 'pdf' ? [STANDARD, LINEARIZE] : [STANDARD, LINEARIZE, PDFA];
-  return target === 'png' || target === 'jpg' ? IMAGE_PRESETS : [STANDARD];
+  if (target === 'pdf') return [STANDARD, LINEARIZE, PDFA, ...(source === 'pdf' ? [COMPRESS] : [])];
+  if (target === 'zip' && source === 'pdf') return [STANDARD, SPLIT];
+  return PICTURES.includes(target) ? picturePresets(target) : [STANDARD];
+}
+
+function picturePresets(target: FormatName): Preset[] {
+  const exact: Params = target === 'webp' ? { lossless: true } : { quality: 100 };
+  return [
+    { id: 'web', label: 'Web', params: { quality: 82, dpi: DEFAULT_PAGE_DPI } },
+    { id: 'high', label: 'High', params: { quality: 92, dpi: 300 } },
+    { id: 'lossless', label: 'Lossless', params: { ...exact, dpi: 300 } },
+    thumbnail({ quality: 82 }),
+  ];
 }
 
 function optionsOf(source: FormatName, target: FormatName): Option[] {
   const paged = target === 'pdf' || target === 'zip';
-  const onePage = target === 'png' || target === 'jpg';
-  const printedSheet = paged && (WORKBOOKS.includes(source) || DELIMITED.includes(source));
+  const onePage = PICTURES.includes(target);
+  const printedSheet = (paged || onePage) && (WORKBOOKS.includes(source) || DELIMITED.includes(source));
   const offers: [Option, boolean][] = [
     [PAGE_RANGE, paged || (source === 'pdf' && target === 'txt')],
     [ONE_PAGE, onePage],
     [DPI, onePage || target === 'zip'],
-    [QUALITY, target === 'jpg'],
+    [QUALITY, target === 'jpg' || target === 'webp'],
     [IMAGE_FORMAT, target === 'zip'],
     [JPEG_QUALITY, target === 'zip'],
     [GRAYSCALE, target === 'zip'],
@@ -176,17 +187,24 @@ function optionsOf(source: FormatName, target: FormatName): Option[] {
     [FIT_TO_WIDTH, printedSheet],
     [INPUT_ENCODING, PLAIN.includes(source)],
     [INPUT_SEPARATOR, DELIMITED.includes(source)],
+    ...STAMPS.map((option): [Option, boolean] => [option, target === 'pdf']),
     [PASSWORD, target === 'pdf'],
     [INPUT_PASSWORD, PROTECTABLE.includes(source)],
   ];
   return offers.filter(([, applies]) => applies).map(([option]) => option);
 }
 
-function conflict({ pdfa, password, image_format, jpeg_quality }: Params): string | undefined {
-  if (image_format === 'png' && jpeg_quality !== undefined) {
+function conflict(params: Params): string | undefined {
+  // A form may send every default, whatever the preset.
+  const isSet = (option: Option): boolean => option.key in params && params[option.key] !== option.default;
+  const forImages = [DPI, IMAGE_FORMAT, JPEG_QUALITY, GRAYSCALE].find(isSet);
+  if (params.split && forImages) return `split gives PDFs and draws no images: leave out ${forImages.key}.`;
+  if (params.longest_side && isSet(DPI))
+    return 'A thumbnail has a fixed size: leave out dpi, or choose another preset.';
+  if (params.image_format === 'png' && params.jpeg_quality !== undefined) {
     return 'A png has no JPEG quality: leave out jpeg_quality, or set image_format to jpg.';
   }
-  return pdfa && password ? 'PDF/A forbids encryption: leave out password, or choose another preset.' : undefined;
+  return pdfaConflict(params);
 }
 
 /** Other engines that end in a PDF derive their pairs from this, and so take the same presets and options. */

@@ -1,3 +1,4 @@
+import { ENLARGE, PDFA, pdfaConflict, STAMPS, thumbnail } from './finishing.ts';
 import type { FormatName } from './formats.ts';
 import { PASSWORD } from './passwords.ts';
 import type { Option, Pair, Preset } from './types.ts';
@@ -19,13 +20,16 @@ const WITHOUT_QUALITY = PRESETS.map((preset) => ('quality' in preset.params ? { 
 
 const OWN_PRESETS: Partial<Record<FormatName, Preset[]>> = {
   // A png's quality is the size of a palette, and only the caller may ask for one.
-  png: WITHOUT_QUALITY,
+  png: [...WITHOUT_QUALITY, thumbnail({})],
+  jpg: [...PRESETS, thumbnail({ quality: 82 })],
+  webp: [...PRESETS, thumbnail({ quality: 82 })],
   tiff: WITHOUT_QUALITY,
   ico: WITHOUT_QUALITY,
   pdf: [
     ...PRESETS,
     { id: 'standard', label: 'Standard', params: { quality: 92 } },
     { id: 'linearize', label: 'Fast web view', params: { quality: 92, linearize: true } },
+    { ...PDFA, params: { quality: 92, ...PDFA.params } },
   ],
 };
 
@@ -63,6 +67,7 @@ const SIZE: Option[] = [
     group: 'Size',
     help: 'With both width and height: scale to lie inside or outside that box, or match it by padding (contain), cropping (cover) or stretching (fill).',
   },
+  ENLARGE,
 ];
 
 const ICON_SIZE: Option[] = [
@@ -149,7 +154,7 @@ const OPTIONS = {
   tiff: [...SIZE, ...LOOK, DPI],
   avif: [...SIZE, ...LOOK, QUALITY],
   ico: [...ICON_SIZE, ...LOOK],
-  pdf: [...SIZE, ...LOOK, QUALITY, DPI, PASSWORD],
+  pdf: [...SIZE, ...LOOK, QUALITY, DPI, ...STAMPS, PASSWORD],
 } satisfies Partial<Record<FormatName, Option[]>>;
 
 export type ImageTarget = keyof typeof OPTIONS;
@@ -161,5 +166,6 @@ export const IMAGE_PAIRS: Pair[] = SOURCES.flatMap((source) =>
     worker: 'image',
     presets: OWN_PRESETS[target] ?? PRESETS,
     options: OPTIONS[target],
+    conflict: pdfaConflict,
   })),
 );

@@ -1,3 +1,4 @@
+import { ENLARGE, thumbnail } from './finishing.ts';
 import type { FormatName } from './formats.ts';
 import { pairsToAudio, TRIM_END, TRIM_START, trimConflict } from './media.ts';
 import type { Option, Pair, Params, Preset } from './types.ts';
@@ -27,6 +28,8 @@ const GEOMETRY: Option[] = [
     help: 'Degrees clockwise, from the way that a player shows the source.',
   },
 ];
+
+const IMAGE_GEOMETRY: Option[] = [...GEOMETRY, { ...ENLARGE, group: 'Picture' }];
 
 const MUTE: Option = {
   key: 'mute',
@@ -79,6 +82,7 @@ function stillPresets(web: Params, high: Params, lossless: Params): Preset[] {
     { id: 'web', label: 'Web', params: web },
     { id: 'high', label: 'High quality', params: high },
     { id: 'lossless', label: 'Lossless', params: lossless },
+    thumbnail(web),
   ];
 }
 
@@ -96,13 +100,18 @@ const OFFERS: Offer[] = [
     target: 'gif',
     presets: videoPresets({ short_side: 360, max_fps: 15 }, { max_fps: 30 }),
     // Browsers slow down a GIF whose frames last less than 1/50 s.
-    options: [...GEOMETRY, fps(50), TRIM_START, TRIM_END],
+    options: [...IMAGE_GEOMETRY, fps(50), TRIM_START, TRIM_END],
   },
-  { target: 'png', presets: stillPresets({}, {}, { keep_depth: true }), options: [...GEOMETRY, MOMENT] },
+  { target: 'png', presets: stillPresets({}, {}, { keep_depth: true }), options: [...IMAGE_GEOMETRY, MOMENT] },
   {
     target: 'jpg',
     presets: stillPresets({ quality: 82 }, { quality: 92 }, { quality: 100 }),
-    options: [...GEOMETRY, QUALITY, MOMENT],
+    options: [...IMAGE_GEOMETRY, QUALITY, MOMENT],
+  },
+  {
+    target: 'webp',
+    presets: stillPresets({ quality: 82 }, { quality: 92 }, {}),
+    options: [...IMAGE_GEOMETRY, QUALITY, MOMENT],
   },
 ];
 

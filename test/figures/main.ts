@@ -4,9 +4,11 @@ import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { Argument, Command } from 'commander';
 import { useEngine } from '../support/engine.ts';
+import { compress } from './compress.ts';
+import { pdfa } from './pdfa.ts';
 import { thumbnail } from './thumbnail.ts';
 
-const PARTS = { thumbnail };
+const PARTS = { pdfa, compress, thumbnail };
 
 const command = new Command('figures')
   .argument('<folder>', 'holds the PDFs, at any depth')

@@ -3,11 +3,11 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { startEngine } from '../../converter-image/document/index.ts';
 import { scratch } from '../support/engine.ts';
+import { median } from './corpus.ts';
 
 const [PAGES, ROUNDS] = [500, 21];
 
 const qpdf = (...args) => spawnSync('qpdf', args, { encoding: 'utf8' }).stdout;
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 export async function thumbnail(figures) {
   const { convert } = await figures.useEngine(startEngine);

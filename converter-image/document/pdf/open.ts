@@ -15,6 +15,8 @@ export interface Pdf {
   hasXfa: boolean;
   /** Those of `page_range`, or all. */
   pages: number[];
+  /** LibreOffice wrote it as PDF/A, so it need not be drawn again. A file's own claim counts for nothing. */
+  printedAsPdfa?: boolean;
 }
 
 export type WholePdf = Omit<Pdf, 'pages'>;

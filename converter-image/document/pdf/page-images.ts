@@ -1,9 +1,6 @@
 /** Draws the pages of a PDF. Poppler's own PNG writer takes longer than its drawing, so sharp encodes. */
-import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Writable } from 'node:stream';
-import { Uint8ArrayReader, ZipWriter } from '@zip.js/zip.js';
 import sharp, { type Sharp } from 'sharp';
 import { DEFAULT_JPEG_QUALITY, DEFAULT_PAGE_DPI } from '../../../core/catalog/document.ts';
 import { type Span, spansOf } from '../../../core/catalog/page-range.ts';
@@ -11,10 +8,14 @@ import { ConversionFailure, type Task } from '../../engine.ts';
 import { run } from '../../run.ts';
 import { damaged } from '../failures.ts';
 import { type Pdf, refuseTooManyPages } from './open.ts';
+import { type PageFile, zipPages } from './zip.ts';
 
 /** How much one pdftoppm draws before it is encoded. This bounds the disk that raw pages take. */
 const BATCH_PIXELS = 20e6;
 const POINTS_PER_INCH = 72;
+const LONGEST_SIDE = { png: Infinity, jpg: 65_500, webp: 16_383 };
+/** A thumbnail is drawn this many times too large, which evens out small text and thin rules. */
+const OVERSIZE = 2;
 
 // The cache goes by path, and would keep pages of one conversion for the next.
 sharp.cache(false);
@@ -23,47 +24,24 @@ sharp.concurrency(1);
 
 export async function drawPage(task: Task, pdf: Pdf): Promise<void> {
   const [page = 1] = pdf.pages;
-  await measureLargest(task, pdf, [page]);
+  if (!task.params.longest_side) await measureLargest(task, pdf, [page]);
   await draw(task, pdf, { first: page, last: page });
   const { width, height } = await encode(task, pdf, page).toFile(task.output);
   task.describeOutput({ width, height });
 }
 
-export async function zipPages(task: Task, pdf: Pdf): Promise<void> {
+export async function zipImages(task: Task, pdf: Pdf): Promise<void> {
   refuseTooManyPages(task, pdf);
   const pages = pdf.pages.toSorted((a, b) => a - b);
   const perBatch = Math.min(BATCH_PIXELS / (await measureLargest(task, pdf, pages)), pages.length / task.threads);
-  const file = createWriteStream(task.output);
-  const zip = new ZipWriter(Writable.toWeb(file), { level: 0, useWebWorkers: false, dataDescriptor: false });
-  const digits = Math.max(3, String(pdf.pageCount).length);
-  let [done, bytes] = [0, 0];
-  try {
-    for await (const { page, image } of drawInOrder(task, pdf, batchesOf(pages, Math.ceil(perBatch)))) {
-      bytes += image.length;
-      if (bytes > task.limits.outputBytes) {
-        throw new ConversionFailure('limit_exceeded', 'The images are too large. Lower dpi, or set page_range.');
-      }
-      await zip.add(`page-${String(page).padStart(digits, '0')}.${formatOf(task)}`, new Uint8ArrayReader(image));
-      const drawn = ++done / pages.length;
-      task.progress(task.source === 'pdf' ? drawn : 0.5 + drawn / 2);
-    }
-    await zip.close();
-    task.describeOutput({ entries: done });
-  } finally {
-    file.destroy();
-  }
-}
-
-interface Drawn {
-  page: number;
-  image: Buffer;
+  await zipPages(task, pdf, formatOf(task), drawInOrder(task, pdf, batchesOf(pages, Math.ceil(perBatch))));
 }
 
 /** Keeps `task.threads` batches under way, and gives their pages in order. */
-async function* drawInOrder(task: Task, pdf: Pdf, batches: Required<Span>[]): AsyncGenerator<Drawn> {
+async function* drawInOrder(task: Task, pdf: Pdf, batches: Required<Span>[]): AsyncGenerator<PageFile> {
   const abandon = new AbortController();
   const lane = { ...task, signal: AbortSignal.any([task.signal, abandon.signal]) };
-  const underWay: Promise<Drawn[]>[] = [];
+  const underWay: Promise<PageFile[]>[] = [];
   try {
     for (const batch of batches) {
       const oldest = underWay.length < task.threads ? undefined : await underWay.shift();
@@ -80,12 +58,12 @@ async function* drawInOrder(task: Task, pdf: Pdf, batches: Required<Span>[]): As
   }
 }
 
-async function drawBatch(task: Task, pdf: Pdf, batch: Required<Span>): Promise<Drawn[]> {
+async function drawBatch(task: Task, pdf: Pdf, batch: Required<Span>): Promise<PageFile[]> {
   await draw(task, pdf, batch);
-  const drawn: Drawn[] = [];
+  const drawn: PageFile[] = [];
   for (let page = batch.first; page <= batch.last; page++) {
     task.signal.throwIfAborted();
-    drawn.push({ page, image: await encode(task, pdf, page).toBuffer() });
+    drawn.push({ page, bytes: await encode(task, pdf, page).toBuffer() });
     await rm(rawPath(task, pdf, page));
   }
   return drawn;
@@ -97,7 +75,9 @@ function batchesOf(pages: number[], size: number): Required<Span>[] {
 }
 
 async function draw(task: Task, pdf: Pdf, { first, last }: Required<Span>): Promise<void> {
-  const args = ['-tiff', '-cropbox', '-r', `${dpiOf(task)}`, '-f', `${first}`, '-l', `${last}`, pdf.path, 'raw'];
+  const side = Number(task.params.longest_side);
+  const size = side ? ['-scale-to', `${OVERSIZE * side}`] : ['-r', `${dpiOf(task)}`];
+  const args = ['-tiff', '-cropbox', ...size, '-f', `${first}`, '-l', `${last}`, pdf.path, 'raw'];
   const { exitCode } = await run(task, 'pdftoppm', args);
   if (exitCode !== 0) throw damaged(task);
 }
@@ -108,14 +88,19 @@ function rawPath(task: Task, pdf: Pdf, page: number): string {
 
 function encode(task: Task, pdf: Pdf, page: number): Sharp {
   const { params } = task;
-  const image = sharp(rawPath(task, pdf, page), { limitInputPixels: false }).withDensity(dpiOf(task));
+  const image = sharp(rawPath(task, pdf, page), { limitInputPixels: false });
+  const side = Number(params.longest_side);
+  if (side) image.resize(side, side, { fit: 'inside' });
+  image.withDensity(side ? POINTS_PER_INCH : dpiOf(task));
   if (params.grayscale) image.toColourspace('b-w');
   if (formatOf(task) === 'png') return image.png();
   const quality = Number(params.quality ?? params.jpeg_quality ?? DEFAULT_JPEG_QUALITY);
+  if (formatOf(task) === 'webp') return image.webp(params.quality ? { quality } : { lossless: true });
   return image.jpeg({ quality, chromaSubsampling: quality > 90 ? '4:4:4' : '4:2:0' });
 }
 
-function formatOf({ target, params }: Task): 'png' | 'jpg' {
+function formatOf({ target, params }: Task): 'png' | 'jpg' | 'webp' {
+  if (target === 'webp') return target;
   return (target === 'zip' ? (params.image_format ?? 'png') : target) === 'png' ? 'png' : 'jpg';
 }
 
@@ -130,11 +115,16 @@ async function measureLargest(task: Task, pdf: Pdf, pages: number[]): Promise<nu
   const scale = dpiOf(task) / POINTS_PER_INCH;
   let largest = 1;
   for (const [, page, width, height] of stdout.matchAll(/^Page +(\d+) size: +(\S+) x (\S+) pts/gm)) {
-    const pixels = Math.ceil(Number(width) * scale) * Math.ceil(Number(height) * scale);
     if (!wanted.has(Number(page))) continue;
+    const [across, down] = [Math.ceil(Number(width) * scale), Math.ceil(Number(height) * scale)];
+    const [pixels, format] = [across * down, formatOf(task)];
     if (pixels > task.limits.pixels) {
       const message = `Page ${page} would have ${pixels} pixels, and the limit is ${task.limits.pixels}. Lower dpi.`;
       throw new ConversionFailure('limit_exceeded', message);
+    }
+    if (Math.max(across, down) > LONGEST_SIDE[format]) {
+      const message = `Page ${page} would be longer than the ${LONGEST_SIDE[format]} pixels that ${format} holds.`;
+      throw new ConversionFailure('limit_exceeded', `${message} Lower dpi, or choose png.`);
     }
     largest = Math.max(largest, pixels);
   }

@@ -4,38 +4,13 @@ import { pdfOf } from '../../../test/support/document-files.ts';
 import { entriesOf, entryOf, pagesOf, textOf, tool } from '../../../test/support/document-judges.ts';
 import { useEngine } from '../../../test/support/engine.ts';
 import { framesOf, identify } from '../../../test/support/image-judges.ts';
+import { build, lines, stream } from '../../../test/support/pdf-pages.ts';
 import { startEngine } from '../index.ts';
 import { inReadingOrder } from './columns.ts';
 
 const { examine } = await useEngine(t, startEngine);
-const FONT = '/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >>';
-const stream = (text, entries = '') => `<< ${entries} /Length ${text.length} >>\nstream\n${text}\nendstream`;
-const lines = (x, y, ...texts) =>
-  `BT /F 11 Tf 14 TL ${x} ${y} Td ${texts.map((text) => `(${text}) Tj T*`).join(' ')} ET `;
 const picture = (width, height) =>
   `q ${width} 0 0 ${height} 0 0 cm BI /W 900 /H 900 /BPC 1 /CS /G /F /AHx ID ${'0f'.repeat(113 * 900)}> EI Q `;
-
-/** A PDF of these pages' contents. The `extra` objects are numbered from 3. */
-function build(contents, { catalog = '', page = '', extra = [] } = {}) {
-  const at = (index) => 3 + extra.length + 2 * index;
-  const objects = [
-    `<< /Type /Catalog /Pages 2 0 R ${catalog} >>`,
-    `<< /Type /Pages /Count ${contents.length} /Kids [${contents.map((_, index) => `${at(index)} 0 R`).join(' ')}] >>`,
-    ...extra,
-    ...contents.flatMap((content, index) => [
-      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources << ${FONT} >> /Contents ${at(index) + 1} 0 R ${page} >>`,
-      stream(content),
-    ]),
-  ];
-  let [file, table] = ['%PDF-1.7\n', `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`];
-  for (const [index, object] of objects.entries()) {
-    table += `${String(file.length).padStart(10, '0')} 00000 n \n`;
-    file += `${index + 1} 0 obj\n${object}\nendobj\n`;
-  }
-  return Buffer.from(
-    `${file}${table}trailer\n<< /Size ${objects.length + 1} /Root 1 0 R >>\nstartxref\n${file.length}\n%%EOF\n`,
-  );
-}
 
 function withFiles(files, catalog = '') {
   const names = Object.keys(files).map(

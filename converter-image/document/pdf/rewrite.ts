@@ -1,29 +1,46 @@
-/** PDF to PDF: pages, metadata, linearization and encryption, with the content left as it is. */
+/** PDF to PDF. qpdf alone chooses pages, removes metadata, linearizes and encrypts. The rest edits the file. */
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isStamped } from '../../../core/catalog/finishing.ts';
 import { spansOf } from '../../../core/catalog/page-range.ts';
 import type { Task } from '../../engine.ts';
-import { finishingOf } from '../../qpdf.ts';
-import type { Pdf } from './open.ts';
+import { Editor } from '../../pdf/editor.ts';
+import { finishingOf, type QpdfJob } from '../../qpdf.ts';
+import { type Pdf, refuseTooManyPages } from './open.ts';
 import { qpdf } from './qpdf.ts';
 
-export function needsRewrite({ source, params }: Task): boolean {
-  return source === 'pdf' || ['page_range', 'password', 'linearize'].some((key) => key in params);
+export function needsRewrite({ params }: Task): boolean {
+  return isStamped(params) || ['page_range', 'password', 'linearize'].some((key) => key in params);
 }
 
 export async function rewritePdf(task: Task, pdf: Pdf): Promise<void> {
-  const { page_range, pdfa } = task.params;
+  const { params } = task;
+  const needsEditing = isStamped(params) || params.pdfa || params.compress;
+  await (needsEditing ? edit(task, pdf) : copyPages(task, pdf, { outputFile: task.output, ...finishingOf(params) }));
+  task.describeOutput({ pages: pdf.pages.length });
+}
+
+/** The editing steps load sharp, which a plain rewrite has no need of. */
+async function edit(task: Task, pdf: Pdf): Promise<void> {
+  refuseTooManyPages(task, pdf);
+  const outputFile = join(task.directory, 'chosen.pdf');
+  await copyPages(task, pdf, { outputFile, decrypt: '' });
+  const editor = await Editor.open(task, outputFile);
+  if (task.params.compress) return (await import('./compress.ts')).compress(task, editor);
+  if (task.params.pdfa && !pdf.printedAsPdfa) await (await import('./pdfa/index.ts')).redraw(task, editor);
+  await (await import('../../pdf/index.ts')).finishPdf(task, editor);
+}
+
+/** Runs a qpdf job on the chosen pages, less the metadata that has to go. */
+export async function copyPages(task: Task, pdf: Pdf, job: QpdfJob): Promise<void> {
   const strip = task.source === 'pdf' && !task.preserveMetadata;
   const range = spansOf(pdf.pages).map(({ first, last }) => `${first}-${last}`);
   await qpdf(task, {
     inputFile: pdf.path,
-    outputFile: task.output,
     ...(strip && { updateFromJson: await writeMetadataRemoval(task, pdf) }),
-    ...(page_range && { pages: [{ file: '.', range: range.join() }] }),
-    ...(pdfa && { newlineBeforeEndstream: '' }),
-    ...finishingOf(task.params),
+    ...(task.params.page_range && { pages: [{ file: '.', range: range.join() }] }),
+    ...job,
   });
-  task.describeOutput({ pages: pdf.pages.length });
 }
 
 /**

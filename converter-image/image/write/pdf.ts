@@ -1,8 +1,9 @@
 /** One page for each picture, of the size at which it prints. */
 import { open, rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ConversionFailure, type Task } from '../../engine.ts';
-import { finishingOf, runQpdf } from '../../qpdf.ts';
+import type { Task } from '../../engine.ts';
+import { Editor } from '../../pdf/editor.ts';
+import { finishPdf } from '../../pdf/index.ts';
 import { bytesOf } from '../../bytes.ts';
 import { PAGE_TREE, PdfWriter } from '../formats/pdf.ts';
 import { readChunks } from '../formats/png.ts';
@@ -59,12 +60,11 @@ export async function write(task: Task, { pages }: Stills, settings: Settings): 
   await pdf.finish(added);
 }
 
-/** Linearizes and encrypts. It comes last, as copying metadata would undo the one and fail on the other. */
+/** It comes last, as copying metadata would undo linearization and PDF/A, and fail on encryption. */
 export async function finish(task: Task): Promise<void> {
   const inputFile = join(task.directory, 'unfinished.pdf');
   await rename(task.output, inputFile);
-  const outcome = await runQpdf(task, { inputFile, outputFile: task.output, ...finishingOf(task.params) });
-  if (outcome !== 'done') throw new ConversionFailure('internal_error', 'The converter could not finish the pdf.');
+  await finishPdf(task, await Editor.open(task, inputFile));
 }
 
 function knowsItsSize({ format, density, fromCamera }: Picture): boolean {
@@ -74,7 +74,9 @@ function knowsItsSize({ format, density, fromCamera }: Picture): boolean {
 function forPrint(task: Task, { output, density = DEFAULT_DENSITY }: Layout, settings: Settings): Settings {
   const room = Math.sqrt(Math.min(PRINT_PIXELS, task.limits.pixels) / pixelsOf([output]));
   const zoom = Math.min(PRINT_DPI / density.x, room);
-  return resizes(settings) || zoom <= 1 ? settings : { ...settings, ...scale(output, zoom), fit: 'fill' };
+  return resizes(settings) || zoom <= 1
+    ? settings
+    : { ...settings, ...scale(output, zoom), fit: 'fill', enlarge: true };
 }
 
 function pageSize({ output, density = DEFAULT_DENSITY }: Layout, isStated: boolean): Size {
