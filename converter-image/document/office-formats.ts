@@ -45,7 +45,7 @@ export function importFilters(format: OfficeFormat): Filter[] {
 }
 
 function exportFilter(format: OfficeFormat, target: FormatName, { params }: Task): Filter {
-  if (target === 'csv') return { FilterName: 'Text - txt - csv (StarCalc)' };
+  if (target === 'csv' || target === 'md') return { FilterName: 'Text - txt - csv (StarCalc)' };
   if (target === 'html') return { FilterName: 'HTML (StarCalc)' };
   if (isOfficeFormat(target)) return { FilterName: IMPORTS[target][1] };
   const FilterData = {

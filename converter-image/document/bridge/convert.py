@@ -9,6 +9,7 @@ import uno
 import fonts
 import losses
 import metadata
+import outline
 import progress
 import prose
 import rtf
@@ -86,6 +87,8 @@ def brought(source, copy):
 def save(office, document, output, request, findings):
     if output.suffix == ".csv":
         return sheets.save_as_csv(document, output, request, findings)
+    if output.suffix == ".md":
+        return outline.write(document, output, request, findings)
     if document.supportsService(SLIDES):
         findings.input["pages"] = document.DrawPages.Count
     elif document.supportsService(TEXT):

@@ -1,5 +1,6 @@
 """Prepares a spreadsheet for export."""
 
+import shutil
 from pathlib import Path
 
 from com.sun.star.sheet.CellFlags import DATETIME, FORMULA, STRING, VALUE
@@ -45,16 +46,21 @@ def prepare(document, request, findings):
 
 
 def save_as_csv(document, output, request, findings):
-    """Told which sheet to save, the filter adds the sheet's name to the file's."""
     sheets = open_sheets(document, request, findings)
     sheet = find(sheets, request["sheet"]) if "sheet" in request else first_of(sheets, findings)
     formulas.settle(document, request, [sheet], findings)
     warn_of_rebuilt_pivots([sheet], request, findings)
+    store_csv(document, sheet, output, request)
+
+
+def store_csv(document, sheet, output, request):
+    """Told which sheet to save, the filter adds the sheet's name to the file's."""
     directory = output.with_name("sheet")
     directory.mkdir()
     arguments = properties(**request["exportFilter"], FilterOptions=f"{CSV_OPTIONS},{sheet.RangeAddress.Sheet + 1}")
     document.storeToURL((directory / output.name).as_uri(), arguments)
     max(directory.iterdir(), key=lambda path: path.stat().st_size).rename(output)
+    shutil.rmtree(directory)
 
 
 def open_sheets(document, request, findings):

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { SEPARATORS } from '../../../core/catalog/document.ts';
 import { ConversionFailure, type Task } from '../../engine.ts';
 import { listed } from '../../findings.ts';
+import { toMarkdown } from '../blocks.ts';
 import { readTable, toCsv } from '../csv.ts';
 import { embedPictures, readPage } from '../html/index.ts';
 import { saveAs } from '../office-formats.ts';
@@ -10,6 +11,7 @@ import { rewriteWorkbook } from '../rewrites/workbooks/open.ts';
 import { type Sheet, toFlatSheets, toWebPage } from '../table-markup.ts';
 import { readText } from '../text.ts';
 import { readWebTables } from '../web-tables.ts';
+import { outlineOf, rowsOf } from './outline.ts';
 import { type Route, write } from './route.ts';
 
 /** LibreOffice writes a cell's note into the page, whatever the sheet says. */
@@ -37,6 +39,7 @@ async function fromDelimited({ office, task, target }: Route): Promise<string> {
   }
   task.progress(0);
   if (target === 'csv') return write(task, 'csv', toCsv(table));
+  if (target === 'md') return write(task, 'md', toMarkdown(rowsOf(table)));
   if (target === 'html') return write(task, 'html', toWebPage(table));
   const path = await write(task, 'fods', toFlatSheets([{ ...table, name: 'Sheet1' }]));
   return saveAs(office, task, { path, format: 'fods' }, target);
@@ -68,9 +71,11 @@ function chooseTable(task: Task, first: Sheet, tables: Sheet[]): Sheet {
   throw new ConversionFailure('invalid_option', `sheet names no table of this page. It has ${listed(names)}.`);
 }
 
-async function fromWorkbook({ office, task, target }: Route): Promise<string> {
+async function fromWorkbook(route: Route): Promise<string> {
+  const { office, task, target } = route;
   const file = await rewriteWorkbook(task);
   task.progress(0);
+  if (target === 'md') return outlineOf(route, file);
   const path = await saveAs(office, task, file, target);
   if (target !== 'html') return path;
   const page = (await readFile(path, 'utf8')).replaceAll(NOTE, '').replaceAll(WORKER_DIRECTORY, '');
