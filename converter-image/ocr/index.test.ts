@@ -98,6 +98,12 @@ t.test('the rows of a crooked table stay rows', async (t) => {
   );
 });
 
+t.test('Markdown has the heading and the paragraph of a crooked scan that lies on its side', async (t) => {
+  const page = scanOf(['<tspan font-size="80">The harbour</tspan>', '', ...PROSE], { skew: -1.5 });
+  const { path, codes } = await read(await page.rotate(270).png().toBuffer(), 'png', 'md');
+  t.same([readFileSync(path, 'utf8'), codes], [`# The harbour\n\n${WORDS}\n`, []]);
+});
+
 t.test('every image format is a source', async (t) => {
   const png = await scanOf(['Harbour office'])
     .extract({ left: 100, top: 50, width: 400, height: 250 })

@@ -21,9 +21,9 @@ const PROTECTABLE: FormatName[] = ['pdf', 'docx', 'doc', 'odt', 'pptx', 'odp', .
 const FAMILIES: [sources: FormatName[], targets: FormatName[]][] = [
   [PROSE, ['pdf', 'docx', 'odt', 'rtf', 'txt', 'md', 'html', 'epub', 'zip', ...PICTURES]],
   [['html'], ['csv', 'xlsx', 'ods']],
-  [WORKBOOKS.concat(DELIMITED), ['pdf', 'xlsx', 'ods', 'csv', 'html', 'zip', ...PICTURES]],
-  [SLIDES, ['pdf', 'pptx', 'odp', 'zip', ...PICTURES]],
-  [['pdf'], ['pdf', 'txt', 'png', 'jpg', 'zip', 'webp']],
+  [WORKBOOKS.concat(DELIMITED), ['pdf', 'xlsx', 'ods', 'csv', 'html', 'md', 'zip', ...PICTURES]],
+  [SLIDES, ['pdf', 'pptx', 'odp', 'md', 'zip', ...PICTURES]],
+  [['pdf'], ['pdf', 'txt', 'md', 'docx', 'png', 'jpg', 'zip', 'webp']],
 ];
 
 const STANDARD: Preset = { id: 'standard', label: 'Standard', params: {} };
@@ -175,7 +175,7 @@ function optionsOf(source: FormatName, target: FormatName): Option[] {
   const onePage = PICTURES.includes(target);
   const printedSheet = (paged || onePage) && (WORKBOOKS.includes(source) || DELIMITED.includes(source));
   const offers: [Option, boolean][] = [
-    [PAGE_RANGE, paged || (source === 'pdf' && target === 'txt')],
+    [PAGE_RANGE, paged || (source === 'pdf' && ['txt', 'md', 'docx'].includes(target))],
     [ONE_PAGE, onePage],
     [DPI, onePage || target === 'zip'],
     [QUALITY, target === 'jpg' || target === 'webp'],

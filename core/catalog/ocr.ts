@@ -27,7 +27,7 @@ const IMAGES = [...new Set(IMAGE_PAIRS.map(({ source }) => source))];
 
 /** The pairs that reading a scan adds. Their one preset is appended like any other. */
 export const OCR_PAIRS: Pair[] = IMAGES.flatMap((source) =>
-  (['txt'] as const).map((target) => ({ source, target, worker: 'document', presets: [], options: [] })),
+  (['txt', 'md'] as const).map((target) => ({ source, target, worker: 'document', presets: [], options: [] })),
 );
 
 /** What is appended to the presets of any built-in pair. A preset's own `options` come and go with it. */

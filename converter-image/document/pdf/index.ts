@@ -30,6 +30,8 @@ export function describePages(task: Task, pages: number): void {
 export async function writePages(task: Task, pdf: Pdf): Promise<void> {
   if (task.target === 'pdf') return rewritePdf(task, pdf);
   if (task.target === 'txt') return extractText(task, pdf);
+  if (task.target === 'md') return (await import('./markdown.ts')).writeMarkdown(task, pdf);
+  if (task.target === 'docx') return (await import('./docx.ts')).writeDocx(task, pdf);
   if (task.params.split) return (await import('./split.ts')).split(task, pdf);
   const { drawPage, zipImages } = await import('./page-images.ts');
   return task.target === 'zip' ? zipImages(task, pdf) : drawPage(task, pdf);

@@ -19,7 +19,7 @@ export async function withRealPages(task: Task, pdf: WholePdf): Promise<WholePdf
   if (pdf.hasXfa) await checkForm(task, pdf, catalog);
   if (catalog['/Collection'] && names.length > 0) return joinPortfolio(task, pdf, names);
   // A picture of one page is not expected to hold more than that page.
-  if (task.target === 'txt' || task.target === 'zip') warnOfAttachments(task, names);
+  if (['txt', 'md', 'docx', 'zip'].includes(task.target)) warnOfAttachments(task, names);
   return pdf;
 }
 
