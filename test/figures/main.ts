@@ -5,10 +5,12 @@ import { resolve } from 'node:path';
 import { Argument, Command } from 'commander';
 import { useEngine } from '../support/engine.ts';
 import { compress } from './compress.ts';
+import { ocr } from './ocr.ts';
 import { pdfa } from './pdfa.ts';
+import { tables } from './tables.ts';
 import { thumbnail } from './thumbnail.ts';
 
-const PARTS = { pdfa, compress, thumbnail };
+const PARTS = { ocr, tables, pdfa, compress, thumbnail };
 
 const command = new Command('figures')
   .argument('<folder>', 'holds the PDFs, at any depth')
@@ -24,7 +26,7 @@ const figures = {
   folder,
   pdfs: pdfs.toSorted(),
   teardown: (step) => teardowns.unshift(step),
-  useEngine: (startEngine) => useEngine(figures, startEngine),
+  useEngine: (startEngine, options) => useEngine(figures, startEngine, options),
   /** Prints a figure. `isMet` is absent where there is no target. */
   report(name, value, isMet = true) {
     console.log(`${name}: ${value}${isMet ? '' : ' (missed)'}`);
