@@ -1,6 +1,5 @@
 /** `POST /convert`: the five steps in one call. This file goes as far as the create. */
 import type { ReadyFile } from '../../core/records/types.ts';
-import { absentServer, DATABASE } from '../../core/unavailable.ts';
 import { deliver } from './convert-answer.ts';
 import { type ConvertForm, inFormTerms, readConvertForm } from './convert-form.ts';
 import { type Creating, createFrom } from './create.ts';
@@ -24,8 +23,7 @@ export async function convert(services: Creating & Reading, call: Call): Promise
     }
     conversion = await createOnce(services, call, form, inputs);
   } catch (error) {
-    // A create that the database did not confirm may exist all the same, and a repeat would then need its input.
-    if (absentServer(error) !== DATABASE) await inputs.discard();
+    await inputs.discard(error);
     const refusal = toApiError(error);
     throw refusal.status < 500 ? inFormTerms(refusal) : error;
   }

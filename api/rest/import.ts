@@ -18,7 +18,7 @@ export async function importFile(services: Services, call: Call<Source>): Promis
   try {
     return { status: 201, body: presentFile(await importInto(inputs, services, call, call.body)) };
   } catch (error) {
-    await inputs.discard();
+    await inputs.discard(error);
     throw error;
   }
 }

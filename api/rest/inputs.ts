@@ -1,7 +1,9 @@
 /** Files whose bytes pass through the API: the parts of a form, and imports. */
 import { newId } from '../../core/ids.ts';
+import { STORE } from '../../core/object-store.ts';
 import { removeFile, reservation, uploadKey } from '../../core/records/files.ts';
 import type { FileRecord, ReadyFile } from '../../core/records/types.ts';
+import { absentServer, DATABASE } from '../../core/unavailable.ts';
 import type { Services } from '../services.ts';
 import type { Caller } from './auth.ts';
 import { ApiError, notFound } from './errors.ts';
@@ -51,8 +53,12 @@ export class Inputs {
     return ready;
   }
 
-  /** What an outage leaves, the sweep removes. */
-  async discard(): Promise<void> {
+  /**
+   * After an outage of the store or the database, the files are left to the sweep: the client need not wait for more of
+   * it, and a create that was not confirmed may exist all the same.
+   */
+  async discard(cause?: unknown): Promise<void> {
+    if ([STORE, DATABASE].includes(absentServer(cause) ?? '')) return;
     const { database, store } = this.#services;
     await Promise.allSettled(this.#files.values().map((file) => removeFile(database, store, file)));
   }

@@ -20,7 +20,7 @@ export function createMetrics({ registry, scanner }: Services): RestMetrics {
   return {
     requests: new Histogram({
       name: 'remold_http_request_duration_seconds',
-      help: 'REST calls, by operation and status. Long polls count under waitForConversion.',
+      help: 'REST calls, by operation and status. Long polls count under waitForConversion and waitForBulk.',
       labelNames: ['operation', 'status'],
       buckets: [0.005, 0.025, 0.1, 0.5, 2.5, 10, 60],
       registers,

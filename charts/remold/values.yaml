@@ -188,7 +188,7 @@ ingress:
   enabled: false
   # Its IngressClass. Empty means the cluster's default.
   className: ''
-  # Its annotations. Uploads need a body limit of 2 GB, and finalize needs a read timeout of some minutes.
+  # Its annotations. Both hosts need a body limit of 2 GB, and finalize and `/v2/convert` a read timeout of some minutes.
   annotations: {}
   # The host name of the API.
   host: ''

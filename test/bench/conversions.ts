@@ -67,6 +67,23 @@ export async function single(bench, { standby = 1, variant = '' } = {}) {
   }
 }
 
+export async function oneCall(bench) {
+  const [work, path] = [bench.work.thumbnail, await bench.inputOf('thumbnail')];
+  const bytes = await readFile(path);
+  const [once, stepwise] = [[], []];
+  let output;
+  await withClass(bench, work.type, { standby: 1 }, async () => {
+    for (let round = 0; round <= work.rounds; round += 1) {
+      await ready(bench, work.type, 1);
+      once.push(await time(async () => (output = await bench.steps.convertOnce(work, path, unseen(bytes, path)))));
+      await ready(bench, work.type, 1);
+      stepwise.push(await time(() => bench.steps.convert(work, path, unseen(bytes, path))));
+    }
+  });
+  await check(bench, work, output);
+  bench.report.ratio('One call beside the five steps', once.slice(1), stepwise.slice(1), 1);
+}
+
 /** With the official signatures clamd also hashes the look of each picture, which it skips for EICAR alone. */
 export async function withImageHash(bench) {
   const { stack, work, wants } = bench;

@@ -4,15 +4,16 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Command, Option } from 'commander';
 import { startStack } from '../support/stack.ts';
-import { bulks, memory, single, withImageHash } from './conversions.ts';
+import { bulks, memory, oneCall, single, withImageHash } from './conversions.ts';
 import { events, sharedJobs } from './follow-ups.ts';
 import { Report } from './measure.ts';
-import { admin, idle, polls } from './service.ts';
+import { admin, idle, lists, polls } from './service.ts';
 import { stepsFor } from './steps.ts';
 import { workIn } from './work.ts';
 
 const PARTS = {
   standby: single,
+  'one-call': oneCall,
   'image-hash': withImageHash,
   reuse: (bench) => bulks(bench, true),
   'share-jobs': sharedJobs,
@@ -23,6 +24,7 @@ const PARTS = {
   'no-reuse': (bench) => bulks(bench, false),
   memory,
   admin,
+  lists,
 };
 
 const command = new Command('bench')

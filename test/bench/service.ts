@@ -9,6 +9,7 @@ import { openDatabase } from '../../core/records/database.ts';
 import { changeClass } from '../support/classes.ts';
 import { graphql, newClient } from '../support/client.ts';
 import { storeHistory } from '../support/history.ts';
+import { listCostsAt } from '../support/list-costs.ts';
 import { calm, cpuMsOf, median, megabytesOf, time } from './measure.ts';
 
 const CONNECTIONS = 64;
@@ -106,4 +107,13 @@ export async function admin({ stack, report }) {
     report.ratio(`${name}, 100,000 records to 1,000`, many[index], few[index], 2);
   report.figure('Stats of the last day, 100,000 records', median(await sample(STATS, 5)) / 1000, 1, 'seconds');
   await database.client.close();
+}
+
+/** Counts, not times: the keys that two pages of each list of /v2 read. */
+export async function lists({ stack, report }) {
+  const [few, many] = await listCostsAt(stack, [1000, 100_000]);
+  for (const [name, { keys }] of Object.entries(many)) {
+    const detail = `${keys} keys at 100,000 records beside ${few[name].keys} at 1,000`;
+    report.figure(`A list, ${name}`, (keys || 1) / (few[name].keys || 1), 1, detail);
+  }
 }

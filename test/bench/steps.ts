@@ -1,7 +1,7 @@
 /** The five steps with nothing around them: the test client's checks would count as Remold's time. */
 import assert from 'node:assert/strict';
 import { basename } from 'node:path';
-import { request } from 'undici';
+import { FormData, request } from 'undici';
 import { FORMATS, splitFilename } from '../../core/catalog/formats.ts';
 
 export function stepsFor({ url, apiKey }) {
@@ -66,6 +66,21 @@ export function stepsFor({ url, apiKey }) {
     return { id, output, laps, ms: last - began };
   }
 
+  /** The same in one call. */
+  async function convertOnce({ target, preset }, path, bytes) {
+    const body = new FormData();
+    for (const field of Object.entries({ to: target, preset, file: new File([bytes], basename(path)) }))
+      body.set(...field);
+    const response = await request(new URL('/v2/convert', url), {
+      method: 'POST',
+      headers: { authorization: `Bearer ${apiKey}` },
+      body,
+    });
+    const output = Buffer.from(await response.body.arrayBuffer());
+    assert.equal(response.statusCode, 200, response.statusCode === 200 ? '' : String(output));
+    return output;
+  }
+
   async function bulk(work, files, more = {}) {
     const { items } = await call('POST', '/conversions/bulk', {
       items: files.map((file) => order(file, work)),
@@ -74,5 +89,5 @@ export function stepsFor({ url, apiKey }) {
     return Promise.all(items.map((item) => completion(item.conversion_id)));
   }
 
-  return { upload, convert, bulk, download };
+  return { upload, convert, convertOnce, bulk, download };
 }

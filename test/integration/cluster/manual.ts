@@ -41,7 +41,9 @@ export async function manual(t, stack) {
   });
 
   await t.test("the API guide's curl lines convert a photo", async (t) => {
-    const { describe } = await run(t, ['. ~/.local/share/remold/env', shellBlocksOf('docs/api.md')[0]], 'photo.png');
+    const blocks = ['. ~/.local/share/remold/env', ...shellBlocksOf('docs/api.md').slice(0, 2)];
+    const { describe } = await run(t, blocks, 'photo.png');
+    t.equal(describe('photo.jpg'), 'JPEG 32x24');
     t.match(describe('photo.webp'), /^WEBP/);
   });
 

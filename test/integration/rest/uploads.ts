@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { ListMultipartUploadsCommand } from '@aws-sdk/client-s3';
-import { convertOnce, newV2Client, png } from '../../support/client.ts';
+import { convertOnce, graphql, newV2Client, png } from '../../support/client.ts';
 import { serve } from '../../support/source.ts';
 import { openStored } from '../../support/stored.ts';
 import { until } from '../../support/until.ts';
@@ -83,16 +83,15 @@ export async function uploads(t, stack) {
     t.equal((await convertOnce(client, { file, to: 'webp' })).status, 200);
   });
 
-  await t.test('the sweep removes the parts that a killed replica left', async (t) => {
+  await t.test('erasure removes the parts of an upload that is under way', async (t) => {
     const client = await newV2Client(stack);
-    begin(client).write(HEAD + 'x'.repeat(6e6));
+    const call = begin(client);
+    call.write(HEAD + 'x'.repeat(6e6));
     await until(async () => (await unfinished(client)).length === 1);
-    process.kill(stack.pid('api'), 'SIGKILL');
+    await graphql(stack, 'mutation ($id: ID!) { eraseAccount(id: $id) { __typename } }', { id: client.accountId });
+    t.same(await leftOf(client), []);
+    call.destroy();
     await stack.restart('api', {});
-    await stored.files.updateOne({ accountId: client.accountId }, { $set: { sweepAt: new Date() } });
-    await stack.restart('controller');
-    await until(async () => (await leftOf(client)).length === 0);
-    t.pass('they are gone');
   });
 
   await t.test('a body or an import that stalls or drips is refused, and a slow steady one is not', async (t) => {
