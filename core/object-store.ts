@@ -115,6 +115,7 @@ export class ObjectStore {
   }
 }
 
+/** With `timeoutMs`, a call that meets silence for that long is tried once more. */
 function connect(settings: SharedSettings, endpoint: string | undefined, timeoutMs?: number): S3Client {
   const agent = { keepAlive: true, maxSockets: Infinity };
   return new S3Client({
@@ -124,6 +125,7 @@ function connect(settings: SharedSettings, endpoint: string | undefined, timeout
     // Not every store knows the SDK's checksums, and the worker compares a SHA-256 anyway.
     requestChecksumCalculation: 'WHEN_REQUIRED',
     responseChecksumValidation: 'WHEN_REQUIRED',
+    maxAttempts: timeoutMs ? 2 : undefined,
     requestHandler: { httpAgent: agent, httpsAgent: agent, connectionTimeout: timeoutMs, socketTimeout: timeoutMs },
   });
 }

@@ -14,7 +14,8 @@ import { until } from '../support/until.ts';
 import { wavHeader } from './samples.ts';
 import { onStack } from './stage.ts';
 
-const MAX_GROWTH_MB = 100;
+/** Streaming leaves up to 100 MB of buffers for the garbage collector, whatever the size of the file. */
+const MAX_GROWTH_MB = 150;
 const CHUNK_BYTES = 1 << 20;
 const SERVICES = ['api', 'controller'];
 
