@@ -134,8 +134,9 @@ t.test('an image becomes a searchable pdf of about its size', async (t) => {
   for (const [source, input] of Object.entries(inputs)) {
     const { path } = await read(input, source, 'pdf');
     t.match(textOf(path), WORDS, source);
+    t.ok(looks(path).at(-1) > 200, 'the paper is white');
     // The font and the words take a few kilobytes, however small the scan is.
-    t.ok(statSync(path).size < 1.5 * input.length + 5000, `${statSync(path).size} bytes of ${input.length}`);
+    t.ok(statSync(path).size < input.length + 5000, `${statSync(path).size} bytes of ${input.length}`);
   }
   const { path } = await read(inputs.jpg, 'jpg', 'pdf', { options: { password: 'secret', rotate: '90' } });
   t.throws(() => pagesOf(path), /password/);

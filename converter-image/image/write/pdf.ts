@@ -13,6 +13,7 @@ import { DEFAULT_DENSITY, type Picture, type Size, type Stills } from '../pictur
 import { arrange, render } from '../render.ts';
 import { resizes, type Settings } from '../settings.ts';
 import { asJpeg, asPng } from './encoders.ts';
+import { faxDataOf } from './fax.ts';
 import { untouchedJpeg } from './untouched-jpeg.ts';
 
 /** The sides that viewers accept, in points. */
@@ -102,6 +103,8 @@ async function encode(picture: Picture, settings: Settings): Promise<Coded> {
   const coded = exact
     ? fromPng(await asPng(rendering).toBuffer())
     : fromJpeg(await asJpeg(image, settings).toBuffer(), output, grey);
+  const fax = bilevel && coded.grey ? await faxDataOf(image) : undefined;
+  if (fax && fax.length < coded.data.length) return { ...fromFax(fax, output), profile };
   if (!rendering.hasAlpha) return { ...coded, profile };
   const alpha = arrange(picture, settings, rendering).extractChannel('alpha');
   return { ...coded, profile, mask: fromPng(await alpha.png().toBuffer()) };
@@ -109,6 +112,16 @@ async function encode(picture: Picture, settings: Settings): Promise<Coded> {
 
 function fromJpeg(data: Buffer, size: Size, grey: boolean): Coded {
   return { ...size, data, grey, coding: '/BitsPerComponent 8 /Filter /DCTDecode' };
+}
+
+function fromFax(data: Buffer, size: Size): Coded {
+  const parameters = `/K -1 /Columns ${size.width} /Rows ${size.height}`;
+  return {
+    ...size,
+    data,
+    grey: true,
+    coding: `/BitsPerComponent 1 /Filter /CCITTFaxDecode /DecodeParms << ${parameters} >>`,
+  };
 }
 
 /** PDF reads a PNG's compressed rows as they are. */

@@ -7,8 +7,8 @@ import { admitOutput } from '../limits.ts';
 import { DEFAULT_DENSITY, type Picture, type Stills } from '../picture.ts';
 import { render } from '../render.ts';
 import type { Settings } from '../settings.ts';
+import { AS_FAX } from './fax.ts';
 
-const AS_FAX = { compression: 'ccittfax4', bitdepth: 1, miniswhite: true, predictor: 'none' } as const;
 /** Under every preset: sharp's default is JPEG, which loses detail and transparency. */
 const AS_PHOTO = { compression: 'deflate', predictor: 'horizontal' } as const;
 
