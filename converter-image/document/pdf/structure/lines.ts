@@ -39,7 +39,8 @@ export function linesOf(page: number, words: Word[], runs: Layout['runs']): Line
     const isMarker = isOnlyMarker(line) && next.x - rightOf(line) < 4 * next.size;
     const isInColumn = (one: Line): boolean => columns.has(one.block);
     const crossesGutter = [...columns].some((box) => box && box.x > rightOf(line) && box.x < next.x + next.size / 2);
-    const isRow = !isMarker && !isInColumn(line) && !isInColumn(next) && !crossesGutter;
+    const isRow =
+      !isMarker && !isInColumn(line) && !isInColumn(next) && !crossesGutter && !(isWordy(line) && isWordy(next));
     if (!isMarker && !isRow && line.block !== next.block) continue;
     // Poppler may read all markers before their texts, and all labels before their values.
     const [kept, gone] = isMarker ? [next, line] : [line, next];
@@ -68,8 +69,12 @@ function isOnlyMarker({ text, words }: Line): boolean {
   return words.length === 1 && (SECTION_NUMBER.test(text) || text.replace(BULLET, '').replace(COUNTER, '') === '');
 }
 
+function isWordy({ text }: Line): boolean {
+  return text.length >= MIN_WIDTH && (text.match(/\p{L}/gu)?.length ?? 0) > text.length / 2;
+}
+
 /** Lines of prose are long, and some begin in the middle of a sentence. */
 function isProse(lines: Line[]): boolean {
-  const long = lines.filter(({ text }) => text.length >= MIN_WIDTH);
+  const long = lines.filter(isWordy);
   return long.length >= MIN_LINES && long.filter(({ text }) => /^[\p{Ll}\p{Lo}]/u.test(text)).length >= long.length / 4;
 }
