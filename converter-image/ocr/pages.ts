@@ -1,16 +1,14 @@
 /** Draws the scanned pages of a PDF and reads them side by side, each in the direction in which it reads best. */
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import pLimit from 'p-limit';
 import sharp from 'sharp';
 import { damaged } from '../document/failures.ts';
 import type { Pdf } from '../document/pdf/open.ts';
+import { type Drawing, drawInGrey } from '../document/pdf/pdftoppm.ts';
 import { findSparsePages, isPicture, type Page, showsMarks } from '../document/pdf/scans.ts';
 import { ConversionFailure, type Task } from '../engine.ts';
 import { listed } from '../findings.ts';
-import { run } from '../run.ts';
 import { detectTurn, type Image, languageOf, type Line, readLines } from './tesseract.ts';
 
 /** What was read on one page. */
@@ -22,13 +20,6 @@ export interface Reading {
   width: number;
   height: number;
   lines: Line[];
-}
-
-/** A byte for each pixel. */
-interface Drawing {
-  pixels: Buffer;
-  width: number;
-  height: number;
 }
 
 const POINTS_PER_INCH = 72;
@@ -100,13 +91,9 @@ async function draw(task: Task, path: string, page: Page, dpi: number): Promise<
     const message = `Page ${page.number} would have ${count} pixels, and the limit is ${task.limits.pixels}.`;
     throw new ConversionFailure('limit_exceeded', message);
   }
-  let image = Buffer.alloc(0);
-  const consume = async (stdout: Readable): Promise<void> => void (image = await buffer(stdout));
-  const range = ['-f', `${page.number}`, '-l', `${page.number}`];
-  await run(task, 'pdftoppm', ['-gray', '-cropbox', '-hide-annotations', '-r', `${dpi}`, ...range, path], { consume });
-  const [header, columns, rows] = /^P5\s(\d+) (\d+)\s255\s/.exec(image.toString('latin1', 0, 30)) ?? [];
-  if (!header) throw damaged(task);
-  const [pixels, width, height] = [image.subarray(header.length), Number(columns), Number(rows)];
+  const drawing = await drawInGrey(task, path, page.number, ['-hide-annotations', '-r', `${dpi}`]);
+  if (!drawing) throw damaged(task);
+  const { pixels, width, height } = drawing;
   const within = (points: number, side: number): number => Math.min(Math.max(Math.round(points * scale), 0), side);
   for (const word of page.words) {
     const margin = word.height / 4;
@@ -115,7 +102,7 @@ async function draw(task: Task, path: string, page: Page, dpi: number): Promise<
       pixels.fill(WHITE, y * width + left, y * width + right);
     }
   }
-  return { pixels, width, height };
+  return drawing;
 }
 
 async function save({ pixels, ...size }: Drawing, turn: number, { path }: Image): Promise<Omit<Drawing, 'pixels'>> {

@@ -1,14 +1,12 @@
 /** PDF to a Word document whose paragraphs flow. Pandoc writes it from the PDF's Markdown. */
 import { rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import type { Task } from '../../engine.ts';
 import { listed } from '../../findings.ts';
-import { run } from '../../run.ts';
 import { type Block, toMarkdown } from '../blocks.ts';
 import { pandoc } from '../pandoc.ts';
 import type { Pdf } from './open.ts';
+import { pdftoppm } from './pdftoppm.ts';
 import { type Figure, findStructure } from './structure/index.ts';
 
 const [PICTURE_DPI, POINTS_PER_INCH] = [150, 72];
@@ -49,10 +47,8 @@ async function draw(task: Task, { path }: Pdf, { page, box }: Figure): Promise<B
     `-${name}`,
     `${Math.max(1, inPixels(points))}`,
   ]);
-  const args = ['-jpeg', '-jpegopt', 'quality=90', '-cropbox', '-hide-annotations', '-r', `${PICTURE_DPI}`, ...area];
-  let image = Buffer.alloc(0);
-  const consume = async (stdout: Readable): Promise<void> => void (image = await buffer(stdout));
-  await run(task, 'pdftoppm', [...args, '-f', `${page}`, '-l', `${page}`, path], { consume });
+  const args = ['-jpeg', '-jpegopt', 'quality=90', '-hide-annotations', '-r', `${PICTURE_DPI}`, ...area];
+  const image = await pdftoppm(task, path, page, args);
   return { kind: 'picture', address: `data:image/jpeg;base64,${image.toString('base64')}` };
 }
 

@@ -1,10 +1,9 @@
 /** Finds the pages whose words are a picture, and so are missing from a text. */
-import type { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import type { Task } from '../../engine.ts';
 import { listed } from '../../findings.ts';
 import { run } from '../../run.ts';
 import { OCR_ADVICE } from '../failures.ts';
+import { drawInGrey } from './pdftoppm.ts';
 import { type PageOfWords, rangesOf, readWords } from './words.ts';
 
 /** More letters than the headers, footers and page numbers that get stamped on a scan. */
@@ -70,13 +69,9 @@ export function isSparse({ words }: PageOfWords): boolean {
 
 /** Tells a blank page from one with a small scan, or with letters that were turned into outlines. */
 export async function showsMarks(task: Task, path: string, page: number): Promise<boolean> {
-  let image = Buffer.alloc(0);
-  const consume = async (stdout: Readable): Promise<void> => void (image = await buffer(stdout));
-  const args = ['-gray', '-cropbox', '-scale-to', `${THUMBNAIL_SIDE}`, '-f', `${page}`, '-l', `${page}`, path];
-  await run(task, 'pdftoppm', args, { consume });
-  const [header, width] = /^P5\s(\d+) \d+\s255\s/.exec(image.toString('latin1', 0, 30)) ?? [];
-  for (let at = header?.length ?? image.length; at < image.length; at += Number(width)) {
-    const row = image.subarray(at, at + Number(width));
+  const drawing = await drawInGrey(task, path, page, ['-scale-to', `${THUMBNAIL_SIDE}`]);
+  for (let y = 0; drawing && y < drawing.height; y++) {
+    const row = drawing.pixels.subarray(y * drawing.width, (y + 1) * drawing.width);
     if (row.filter((shade, x) => Math.abs(shade - (row[x + 1] ?? shade)) > STEP).length > STEPS_IN_A_ROW) return true;
   }
   return false;
