@@ -578,9 +578,10 @@ export interface components {
       /** @description The conversion that it is the output of. */
       conversion_id: string | null;
     };
+    /** @description Send either `input_file_id` or `input_file_ids`. */
     ConversionRequest: {
       /** @description A finalized file, or the output of a conversion. */
-      input_file_id: string;
+      input_file_id?: string;
       /** @example webp */
       target_format: string;
       /** @description Without it, the pair's first. `params` must be the preset's own; changes go in `options`. */
@@ -598,6 +599,8 @@ export interface components {
         url: components['schemas']['Address'];
         headers?: components['schemas']['Headers'];
       };
+      input_file_ids?: components['schemas']['InputFileIds'];
+      assets?: components['schemas']['Assets'];
     };
     Conversion: {
       id: string;
@@ -622,8 +625,10 @@ export interface components {
       total: number;
       items: {
         conversion_id: string;
+        /** @description The input, or the first of several. */
         input_file_id: string;
         target_format: string;
+        input_file_ids?: components['schemas']['InputFileIds'];
       }[];
     };
     Snapshot: {
@@ -784,6 +789,12 @@ export interface components {
       url: components['schemas']['Address'];
       filename?: components['schemas']['Filename'];
       headers?: components['schemas']['Headers'];
+    };
+    /** @description In the place of `input_file_id`: from 2 to the tier's `bulk_max` files, in order. PDFs or images become one pdf, and any files one archive. Together they may be as large as the tier allows one file to be. */
+    InputFileIds: string[];
+    /** @description For an HTML or Markdown input: the ids of up to 200 finalized files that it links to, by their paths from its folder, such as `css/site.css`. */
+    Assets: {
+      [key: string]: string;
     };
     FilePage: {
       data: components['schemas']['File'][];

@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { isHandWritten } from '../core/kube/conversion-resource.ts';
 import type { Database } from '../core/records/database.ts';
 import { removeFile } from '../core/records/files.ts';
+import { readersOf } from '../core/records/inputs.ts';
 import type { FileRecord } from '../core/records/types.ts';
 import type { ControllerSettings } from '../core/settings.ts';
 import { plusSeconds } from '../core/time.ts';
@@ -26,8 +27,7 @@ export async function sweepFiles(services: Sweeping): Promise<boolean> {
 async function sweepFile({ database, store, settings }: Sweeping, file: FileRecord): Promise<void> {
   const isNeeded =
     file.state === 'ready' &&
-    ((await database.conversions.findOne({ 'input.fileId': file._id, active: true })) ??
-      (await awaitsFollowUp(database, file)));
+    ((await database.conversions.findOne(readersOf(file._id))) ?? (await awaitsFollowUp(database, file)));
   // It goes to the back in any case, so that an object which cannot be removed holds up no other.
   const sweepAt = plusSeconds(new Date(), settings.sweepIntervalSeconds);
   // Guarded by what was read, as a reservation may just have been finalized or renewed.

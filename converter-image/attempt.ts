@@ -18,7 +18,8 @@ import { collectFindings, warnOfMisleadingName } from './findings.ts';
 import { Dismissed, type Gateway } from './gateway.ts';
 import { Heartbeat } from './heartbeat.ts';
 import { persist, Setback } from './http.ts';
-import { fetchInput, storeOutput } from './transfer.ts';
+import { countFiles, fetchInputs } from './inputs.ts';
+import { storeOutput } from './transfer.ts';
 import { secretsOf, workOf } from './work.ts';
 
 /** How long an engine gets to wind up after an abort. Work inside this process may not stop at all. */
@@ -71,13 +72,14 @@ async function convert(
 ): Promise<{ size: number; sha256: string; findings: Findings }> {
   const { conversionId, attempt, input, limits, preserveMetadata, patienceSeconds } = assignment;
   const { directory, signal } = context;
+  countFiles(assignment);
   const work = workOf(assignment, className);
   const paths = { input: join(directory, `input.${work.source}`), output: join(directory, `output.${work.target}`) };
-  await persist(() => fetchInput(input, paths.input, signal), patienceSeconds, signal);
+  const files = await fetchInputs(assignment, { directory, signal, input: paths.input });
 
   const { findings, reporter } = collectFindings();
-  warnOfMisleadingName(reporter, input.name ?? '', work.source);
-  const task = { ...context, ...reporter, ...paths, ...work, preserveMetadata, limits, threads };
+  if (!files.inputs) warnOfMisleadingName(reporter, input.name ?? '', work.source);
+  const task = { ...context, ...reporter, ...paths, ...files, ...work, preserveMetadata, limits, threads };
   await withRoomOnDisk(task, (guarded) => engine.convert(guarded));
   const { size } = statSync(paths.output);
   if (size === 0) throw new ConversionFailure('invalid_input', 'The file holds nothing to convert.');

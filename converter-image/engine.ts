@@ -3,6 +3,17 @@ import type { Program } from '../core/catalog/own-formats.ts';
 import type { Params } from '../core/catalog/types.ts';
 import type { ErrorCode, Facts, Limits, WarningCode } from '../core/worker-protocol.ts';
 
+/** One of several inputs, or an asset. */
+export interface TaskFile {
+  /** Inside the task's `directory`, under a name of the worker's choosing. */
+  path: string;
+  /** What its owner called it, which may be any text. */
+  name: string;
+  mime: string;
+  /** Absent if Remold does not know the type. */
+  format?: FormatName;
+}
+
 /** One conversion, as an engine sees it. */
 export interface Task {
   source: FormatName;
@@ -14,6 +25,10 @@ export interface Task {
   preserveMetadata: boolean;
   /** The path of the input, `input.<source>`, inside `directory`. */
   input: string;
+  /** All the inputs in order, if there are several. No file lies at `input` then. */
+  inputs?: TaskFile[];
+  /** The files that a page links to, by their paths from its folder as `assetPath` spells them. */
+  assets?: ReadonlyMap<string, TaskFile>;
   /** The path to write, `output.<target>`, inside `directory`. */
   output: string;
   /** A private directory for everything the engine writes. It is removed afterwards. */

@@ -101,17 +101,29 @@ export const Resolved = z.object({
 });
 export type Resolved = z.infer<typeof Resolved>;
 
+const RemoteFile = z.object({
+  url: z.string(),
+  name: z.string().optional(),
+  mime: z.string(),
+  size: z.number(),
+  sha256: z.string(),
+});
+
+/**
+ * The key, among the options of a record and an assignment, of how many files the work reads if that is more than one.
+ * An older gateway drops all but the first file and passes the options on, and an older worker refuses an option that
+ * it does not know. So neither can complete such work with one file.
+ */
+export const FILE_COUNT = '_files';
+
 export const Assignment = z.object({
   conversionId: z.string(),
   attempt: z.int(),
   requestId: z.string(),
-  input: z.object({
-    url: z.string(),
-    name: z.string().optional(),
-    mime: z.string(),
-    size: z.number(),
-    sha256: z.string(),
-  }),
+  input: RemoteFile,
+  /** The inputs after the first, in order. */
+  moreInputs: z.array(RemoteFile).optional(),
+  assets: z.array(RemoteFile.extend({ path: z.string() })).optional(),
   target: z.string(),
   preset: z.string(),
   /** As the client sent them, passwords included. */

@@ -46,6 +46,8 @@ export interface Condition {
 
 export interface ConversionSpec {
   inputFileId: string;
+  inputFileIds?: string[];
+  assets?: Record<string, string>;
   targetFormat: string;
   preset?: string;
   options: Record<string, string | number>;

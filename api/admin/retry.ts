@@ -1,8 +1,8 @@
 import { GraphQLError } from 'graphql';
 import { Refusal } from '../../core/catalog/plan.ts';
 import { newId } from '../../core/ids.ts';
-import { newConversion } from '../../core/records/conversions.ts';
-import { isUsable } from '../../core/records/files.ts';
+import { newConversion, optionsOfRecord } from '../../core/records/conversions.ts';
+import { fileIdsOf, inputIdsOf, usableInputs } from '../../core/records/inputs.ts';
 import { type PlannedOrder, planOrder } from '../../core/records/orders.ts';
 import type { ConversionRecord } from '../../core/records/types.ts';
 import { QueueFull } from '../quota.ts';
@@ -41,12 +41,16 @@ export async function orderAgain(
   if (old.export) {
     return refusal('NOT_RETRYABLE', "Its export's address was dropped when it ended. Its owner must ask for it again.");
   }
-  const [account, file] = await Promise.all([load.account(old.accountId), load.file(old.input.fileId)]);
-  if (!account || !isUsable(file)) {
+  const [account, files] = await Promise.all([
+    load.account(old.accountId),
+    Promise.all(fileIdsOf(old).map((id) => load.file(id))),
+  ]);
+  const inputs = account && usableInputs(inputIdsOf(old), files);
+  if (!account || !inputs || 'missing' in inputs) {
     return refusal('INPUT_GONE', 'Its input has expired or was deleted. Its owner must upload the file again.');
   }
   try {
-    return planOrder(account, file, old, catalog.current);
+    return planOrder(account, inputs, { ...old, options: optionsOfRecord(old) }, catalog.current);
   } catch (error) {
     if (error instanceof Refusal) return refusal('NOT_RETRYABLE', `It is no longer allowed: ${error.message}`);
     throw error;

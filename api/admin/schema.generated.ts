@@ -189,6 +189,8 @@ export type Conversion = {
   workerType: WorkerType;
   className: Scalars['String']['output'];
   input: ConversionFile;
+  inputs: Array<ConversionFile>;
+  assets: Array<Asset>;
   output?: Maybe<ConversionFile>;
   export?: Maybe<Export>;
   warnings: Array<Warning>;
@@ -218,6 +220,11 @@ export type ConversionFile = {
   sha256: Scalars['String']['output'];
   facts?: Maybe<Facts>;
   file?: Maybe<File>;
+};
+
+export type Asset = {
+  path: Scalars['String']['output'];
+  file: ConversionFile;
 };
 
 export type Facts = {
@@ -600,6 +607,7 @@ export type ResolversTypes = {
   Conversion: ResolverTypeWrapper<ConversionRecordModel>;
   ConversionFile: ResolverTypeWrapper<DescribedFileModel>;
   Float: ResolverTypeWrapper<Scalars['Float']['output']>;
+  Asset: ResolverTypeWrapper<Omit<Asset, 'file'> & { file: ResolversTypes['ConversionFile'] }>;
   Facts: ResolverTypeWrapper<Facts>;
   Warning: ResolverTypeWrapper<Warning>;
   Attempt: ResolverTypeWrapper<AttemptModel>;
@@ -664,6 +672,7 @@ export type ResolversParentTypes = {
   Conversion: ConversionRecordModel;
   ConversionFile: DescribedFileModel;
   Float: Scalars['Float']['output'];
+  Asset: Omit<Asset, 'file'> & { file: ResolversParentTypes['ConversionFile'] };
   Facts: Facts;
   Warning: Warning;
   Attempt: AttemptModel;
@@ -851,6 +860,8 @@ export type ConversionResolvers<
   workerType?: Resolver<ResolversTypes['WorkerType'], ParentType, ContextType>;
   className?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   input?: Resolver<ResolversTypes['ConversionFile'], ParentType, ContextType>;
+  inputs?: Resolver<Array<ResolversTypes['ConversionFile']>, ParentType, ContextType>;
+  assets?: Resolver<Array<ResolversTypes['Asset']>, ParentType, ContextType>;
   output?: Resolver<Maybe<ResolversTypes['ConversionFile']>, ParentType, ContextType>;
   export?: Resolver<Maybe<ResolversTypes['Export']>, ParentType, ContextType>;
   warnings?: Resolver<Array<ResolversTypes['Warning']>, ParentType, ContextType>;
@@ -883,6 +894,14 @@ export type ConversionFileResolvers<
   sha256?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   facts?: Resolver<Maybe<ResolversTypes['Facts']>, ParentType, ContextType>;
   file?: Resolver<Maybe<ResolversTypes['File']>, ParentType, ContextType>;
+};
+
+export type AssetResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Asset'] = ResolversParentTypes['Asset'],
+> = {
+  path?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  file?: Resolver<ResolversTypes['ConversionFile'], ParentType, ContextType>;
 };
 
 export type FactsResolvers<
@@ -1196,6 +1215,7 @@ export type Resolvers<ContextType = Context> = {
   JSONObject?: GraphQLScalarType;
   Conversion?: ConversionResolvers<ContextType>;
   ConversionFile?: ConversionFileResolvers<ContextType>;
+  Asset?: AssetResolvers<ContextType>;
   Facts?: FactsResolvers<ContextType>;
   Warning?: WarningResolvers<ContextType>;
   Attempt?: AttemptResolvers<ContextType>;

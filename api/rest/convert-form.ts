@@ -7,7 +7,7 @@ import { ApiError, invalidField } from './errors.ts';
 import { type Inputs, nameFrom, tooLarge } from './inputs.ts';
 import { type FilePart, readForm } from './multipart.ts';
 import type { Call } from './operation.ts';
-import { TIERS } from './tiers.ts';
+import { TIERS } from '../../core/tiers.ts';
 
 /** What a body may hold beside its file. */
 const FORM_BYTES = 1e6;

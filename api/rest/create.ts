@@ -1,7 +1,7 @@
 import type { Params, Preset } from '../../core/catalog/types.ts';
 import { newId } from '../../core/ids.ts';
 import { newConversion, type Order } from '../../core/records/conversions.ts';
-import { isUsable } from '../../core/records/files.ts';
+import { allOf, type Inputs, usableInputs } from '../../core/records/inputs.ts';
 import { planOrder } from '../../core/records/orders.ts';
 import type { FileRecord } from '../../core/records/types.ts';
 import type { Services } from '../services.ts';
@@ -10,11 +10,11 @@ import { ApiError, invalidField, notFound, quote, toApiError } from './errors.ts
 import type { Idempotency, Remember } from './idempotency.ts';
 import type { Call, Reply, Schemas } from './operation.ts';
 import type { Rates } from './rates.ts';
-import { TIERS } from './tiers.ts';
+import { TIERS } from '../../core/tiers.ts';
 
 type Item = Schemas['ConversionRequest'];
 /** What is asked of an input. */
-export type Wanted = Omit<Item, 'input_file_id'>;
+export type Wanted = Omit<Item, 'input_file_id' | 'input_file_ids' | 'assets'>;
 export type Creating = Services & { rates: Rates; idempotency: Idempotency };
 
 export async function createConversion(services: Creating, call: Call<Item>): Promise<Reply<Schemas['Conversion']>> {
@@ -63,9 +63,10 @@ export async function createBulk(
     const answer: Schemas['Bulk'] = {
       bulk_id: bulk.bulkId,
       total: orders.length,
-      items: orders.map(({ id, file, plan }) => ({
+      items: orders.map(({ id, file, plan }, index) => ({
         conversion_id: id,
         input_file_id: file._id,
+        input_file_ids: items[index]?.input_file_ids,
         target_format: plan.pair.target,
       })),
     };
@@ -87,8 +88,12 @@ function checkBulkSize({ settings }: Services, { caller: { account } }: Call, si
 }
 
 function findInputs({ database }: Services, { caller }: Call, items: Item[]): Promise<FileRecord[]> {
-  const ids = items.map((item) => item.input_file_id);
+  const ids = items.flatMap((item) => allOf(namedIn(item)));
   return database.files.find({ _id: { $in: ids }, accountId: caller.account._id }).toArray();
+}
+
+function namedIn({ input_file_id: id, input_file_ids: ids, assets }: Item): Inputs<string> {
+  return { files: ids ?? (id === undefined ? [] : [id]), assets };
 }
 
 function toOrder(
@@ -97,12 +102,17 @@ function toOrder(
   item: Item,
   files: FileRecord[],
 ): Order {
-  const file = files.find((candidate) => candidate._id === item.input_file_id);
-  if (!isUsable(file)) throw notFound('finalized file', item.input_file_id);
+  if (item.input_file_id !== undefined && item.input_file_ids) {
+    throw invalidField('input_file_ids', 'stands in the place of input_file_id: send only one of them');
+  }
+  const named = namedIn(item);
+  if (named.files.length === 0) throw invalidField('input_file_id', 'is required');
+  const inputs = usableInputs(named, files);
+  if ('missing' in inputs) throw notFound('finalized file', inputs.missing);
   const { preserve_metadata: preserveMetadata, target_format: target, preset, options } = item;
   const planned = planOrder(
     account,
-    file,
+    inputs,
     { target, preset: preset?.id, options, preserveMetadata },
     services.catalog.current,
   );

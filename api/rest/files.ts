@@ -1,12 +1,13 @@
 import { newId } from '../../core/ids.ts';
 import { abandonAllOf } from '../../core/records/endings.ts';
 import { isUsable, removeFile, reservation, uploadKey } from '../../core/records/files.ts';
+import { readersOf } from '../../core/records/inputs.ts';
 import type { ReadyFile } from '../../core/records/types.ts';
 import { INPUT_DELETED } from '../../core/worker-protocol.ts';
 import type { Services } from '../services.ts';
 import { ApiError, notFound } from './errors.ts';
 import type { Call, Reply, Schemas } from './operation.ts';
-import { TIERS } from './tiers.ts';
+import { TIERS } from '../../core/tiers.ts';
 
 export type V1File = Omit<Schemas['File'], 'sha256' | 'conversion_id'>;
 
@@ -40,7 +41,7 @@ export async function getFile({ database }: Services, { caller, id }: Call): Pro
 export async function deleteFile({ database, store }: Services, { caller, id }: Call): Promise<Reply> {
   const file = await database.files.findOne({ _id: id, accountId: caller.account._id });
   // Expiry spares the input of an unfinished conversion, so its owner must still be able to delete it.
-  const isHeld = (): Promise<unknown> => database.conversions.findOne({ 'input.fileId': id, active: true });
+  const isHeld = (): Promise<unknown> => database.conversions.findOne(readersOf(id));
   if (file?.state !== 'ready' || (file.expiresAt <= new Date() && !(await isHeld())))
     throw notFound('finalized file', id);
   await removeFile(database, store, file);

@@ -9,7 +9,7 @@ import { presentFile } from './files.ts';
 import { type Incoming, Inputs, nameFrom, tooLarge } from './inputs.ts';
 import type { Call, Reply, Schemas } from './operation.ts';
 import { paced, PACE_RULE } from './pace.ts';
-import { TIERS } from './tiers.ts';
+import { TIERS } from '../../core/tiers.ts';
 
 type Source = Destination & { filename?: string };
 

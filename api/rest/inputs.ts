@@ -8,7 +8,7 @@ import type { Services } from '../services.ts';
 import type { Caller } from './auth.ts';
 import { ApiError, notFound } from './errors.ts';
 import { ingest } from './ingest.ts';
-import { TIERS } from './tiers.ts';
+import { TIERS } from '../../core/tiers.ts';
 
 const MAX_NAME_LENGTH = 255;
 

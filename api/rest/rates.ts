@@ -3,7 +3,7 @@ import { RateLimiterMemory, RateLimiterRedis } from 'rate-limiter-flexible';
 import type { Services } from '../services.ts';
 import type { Caller } from './auth.ts';
 import { type ApiError, tooMany } from './errors.ts';
-import { TIERS } from './tiers.ts';
+import { TIERS } from '../../core/tiers.ts';
 
 const DAY_MS = 86_400_000;
 

@@ -2,7 +2,7 @@ import { type Database, USAGE_INDEX } from '../../core/records/database.ts';
 import type { Services } from '../services.ts';
 import { invalidField } from './errors.ts';
 import type { Call, Reply, Schemas } from './operation.ts';
-import { TIERS } from './tiers.ts';
+import { TIERS } from '../../core/tiers.ts';
 import { timeIn } from './times.ts';
 
 const DAY_MS = 86_400_000;

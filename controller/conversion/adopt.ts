@@ -1,9 +1,9 @@
-/** Makes the record of a hand-written Conversion, under the account of its file. */
+/** Makes the record of a hand-written Conversion, under the account of its files. */
 import { Refusal } from '../../core/catalog/plan.ts';
 import { isHandWritten } from '../../core/kube/conversion-resource.ts';
 import { LABELS, type Conversion } from '../../crds/types.ts';
 import { newConversion } from '../../core/records/conversions.ts';
-import { isUsable } from '../../core/records/files.ts';
+import { allOf, usableInputs } from '../../core/records/inputs.ts';
 import { planOrder } from '../../core/records/orders.ts';
 import type { ConversionRecord } from '../../core/records/types.ts';
 import { publish } from '../records.ts';
@@ -33,15 +33,24 @@ async function recordFor(world: World, resource: Conversion): Promise<Conversion
       message: `No conversion has this id. To run it anew, drop the label ${LABELS.conversion}.`,
     };
   }
-  const { inputFileId, targetFormat: target, preset, options, preserveMetadata } = resource.spec;
-  const file = await database.files.findOne({ _id: inputFileId });
-  const account = file && (await database.accounts.findOne({ _id: file.accountId }));
-  if (!account || !isUsable(file)) return { code: 'not_found', message: `There is no finalized file ${inputFileId}.` };
+  const { inputFileId, inputFileIds, assets, targetFormat: target, preset, options, preserveMetadata } = resource.spec;
+  const ids = { files: inputFileIds ?? [inputFileId], assets };
+  const files = await database.files.find({ _id: { $in: allOf(ids) } }).toArray();
+  const first = files.find(({ _id }) => _id === ids.files[0]);
+  const account = first && (await database.accounts.findOne({ _id: first.accountId }));
+  const inputs = usableInputs(
+    ids,
+    files.filter(({ accountId }) => accountId === account?._id),
+  );
+  if (!account || 'missing' in inputs) {
+    const id = 'missing' in inputs ? inputs.missing : inputFileId;
+    return { code: 'not_found', message: `There is no finalized file ${id}.` };
+  }
   if (account.tier === 'free' && !settings.allowFreeTier) {
     return { code: 'forbidden', message: "The file's account is on the free tier." };
   }
   try {
-    const planned = planOrder(account, file, { target, preset, options, preserveMetadata }, world.review.catalog);
+    const planned = planOrder(account, inputs, { target, preset, options, preserveMetadata }, world.review.catalog);
     const { name, uid } = resource.metadata;
     const record = newConversion({ ...planned, id: uid, requestId: uid }, keyring);
     return { ...record, resource: { name, uid, namespaceUid } };

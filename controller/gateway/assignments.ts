@@ -1,7 +1,7 @@
 /** Hands a worker the conversion that its Job is bound to. It reads MongoDB alone, so any replica can. */
 import { newId } from '../../core/ids.ts';
 import { runningAttempt } from '../../core/records/lifecycle.ts';
-import type { Attempt, ConversionRecord } from '../../core/records/types.ts';
+import type { Attempt, ConversionRecord, FileFacts } from '../../core/records/types.ts';
 import type { Assignment, Orders, Readiness } from '../../core/worker-protocol.ts';
 import { changeRecord } from '../records.ts';
 import type { Services } from '../world.ts';
@@ -57,9 +57,9 @@ async function assign(
   { pod, jobName }: Worker,
   bound: ConversionRecord,
 ): Promise<Orders | undefined> {
-  const { store, keyring } = services;
+  const { keyring } = services;
   const seconds = Math.min(bound.job?.timeoutSeconds ?? Infinity, MAX_ADDRESS_SECONDS);
-  const url = await store.downloadAddress('worker', bound.input, seconds);
+  const files = await addressFiles(services, bound, seconds);
   const record = await changeRecord(services, bound, { type: 'take', jobName, pod, outputFileId: newId('file') });
   const attempt = record && runningAttempt(record);
   if (!record || attempt?.pod.uid !== pod.uid) return undefined;
@@ -77,22 +77,36 @@ async function assign(
     });
     return { action: 'retire' };
   }
-  return { action: 'convert', assignment: toAssignment(services, record, attempt, url, secrets) };
+  return { action: 'convert', assignment: toAssignment(services, record, attempt, files, secrets) };
+}
+
+type Files = Pick<Assignment, 'input' | 'moreInputs' | 'assets'>;
+
+async function addressFiles({ store }: Services, record: ConversionRecord, seconds: number): Promise<Files> {
+  const { input, moreInputs, assets } = record;
+  async function address(file: FileFacts): Promise<Files['input']> {
+    const { name, mime, size, sha256 } = file;
+    return { url: await store.downloadAddress('worker', file, seconds), name, mime, size, sha256 };
+  }
+  return {
+    input: await address(input),
+    moreInputs: moreInputs && (await Promise.all(moreInputs.map(address))),
+    assets: assets && (await Promise.all(assets.map(async (file) => ({ ...(await address(file)), path: file.path })))),
+  };
 }
 
 function toAssignment(
   { settings }: Services,
   record: ConversionRecord,
   attempt: Attempt,
-  url: string,
+  files: Files,
   secrets?: Record<string, string>,
 ): Assignment {
-  const { name, mime, size, sha256 } = record.input;
   return {
     conversionId: record._id,
     attempt: attempt.number,
     requestId: record.requestId,
-    input: { url, name, mime, size, sha256 },
+    ...files,
     target: record.target,
     preset: record.preset,
     options: { ...record.options, ...secrets },

@@ -2,6 +2,7 @@
 import { knownMimeOf, outputName, UNKNOWN_MIME } from '../../core/catalog/formats.ts';
 import { tryChange } from '../../core/records/conversions.ts';
 import { readiness, reservation } from '../../core/records/files.ts';
+import { fileIdsOf } from '../../core/records/inputs.ts';
 import { type ConversionEvent, runningAttempt } from '../../core/records/lifecycle.ts';
 import { inTransaction } from '../../core/records/transaction.ts';
 import type { Attempt, ConversionRecord, FileFacts } from '../../core/records/types.ts';
@@ -81,8 +82,10 @@ async function verified({ database, store }: Services, held: Held, result: Resul
     return { outcome: 'interrupted', reason: 'Its output did not reach the object store.', log };
   }
   if (result.outcome === 'failed' && result.code === 'input_deleted') {
-    const isThere = await database.files.findOne({ _id: held.record.input.fileId, state: 'ready' });
-    if (isThere) return { outcome: 'interrupted', reason: 'The object store did not find its input.', log };
+    const ids = fileIdsOf(held.record);
+    const ready = await database.files.countDocuments({ _id: { $in: ids }, state: 'ready' });
+    if (ready === ids.length)
+      return { outcome: 'interrupted', reason: 'The object store did not find its input.', log };
   }
   return result;
 }

@@ -9,7 +9,11 @@ export type RefusalCode =
   | 'not_applicable'
   | 'invalid_value'
   | 'pro_option'
-  | 'forbidden';
+  | 'forbidden'
+  | 'invalid_request'
+  | 'bulk_too_large'
+  | 'file_too_large'
+  | 'unavailable';
 
 /** A request that the catalog does not allow. The message never holds a secret. */
 export class Refusal extends Error {
@@ -48,7 +52,10 @@ export interface Plan {
 
 /** Checks a wish against a catalog. The API, the controller and the command all go through here. */
 export function planConversion(wish: Wish, catalog: Catalog = BASE_CATALOG): Plan {
-  const pair = findPair(wish, catalog);
+  return planPair(findPair(wish, catalog), wish, catalog);
+}
+
+export function planPair(pair: Offer, wish: Omit<Wish, 'sourceMime' | 'target'>, catalog: Catalog): Plan {
   const preset = findPreset(pair, wish.preset);
   if (wish.free && wish.preserveMetadata) {
     throw new Refusal('forbidden', 'preserve_metadata', 'preserve_metadata needs the Pro or Max tier.');
@@ -75,7 +82,7 @@ export function planConversion(wish: Wish, catalog: Catalog = BASE_CATALOG): Pla
   return plan;
 }
 
-function findPair({ sourceMime, target, free }: Wish, catalog: Catalog): Offer {
+export function findPair({ sourceMime, target, free }: Wish, catalog: Catalog): Offer {
   const pairs = catalog.pairs.filter((pair) => pair.sourceMime === sourceMime);
   const pair = pairs.find((candidate) => candidate.target === target);
   if (!pair) {
@@ -127,6 +134,6 @@ function list<Key extends string>(items: Record<Key, string>[], key: Key): strin
   return items.map((item) => item[key]).join(', ');
 }
 
-function quote(text: string): string {
+export function quote(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }

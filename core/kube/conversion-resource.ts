@@ -1,5 +1,6 @@
-import { API_VERSION, type Conversion, LABELS } from '../../crds/types.ts';
-import { sourceOfRecord } from '../records/conversions.ts';
+import { API_VERSION, type Conversion, type ConversionSpec, LABELS } from '../../crds/types.ts';
+import { optionsOfRecord, sourceOfRecord } from '../records/conversions.ts';
+import { inputIdsOf } from '../records/inputs.ts';
 import type { ConversionRecord } from '../records/types.ts';
 
 export function labelsOf(record: ConversionRecord): Record<string, string> {
@@ -19,13 +20,19 @@ export function resourceFor(record: ConversionRecord): object {
     kind: 'Conversion',
     metadata: { name: record._id, labels: labelsOf(record) },
     spec: {
-      inputFileId: record.input.fileId,
+      ...inputsInSpec(record),
       targetFormat: record.target,
       preset: record.preset,
-      options: Object.fromEntries(Object.entries(record.options).map(([key, value]) => [key, String(value)])),
+      options: Object.fromEntries(Object.entries(optionsOfRecord(record)).map(([key, value]) => [key, String(value)])),
       preserveMetadata: record.preserveMetadata,
     },
   };
+}
+
+function inputsInSpec(record: ConversionRecord): Partial<ConversionSpec> {
+  if (!record.moreInputs && !record.assets) return { inputFileId: record.input.fileId };
+  const { files, assets } = inputIdsOf(record);
+  return { inputFileIds: files, ...(record.assets && { assets }) };
 }
 
 /** Ours are named by the id in their label. A copy under another name is as good as written by hand. */

@@ -1,9 +1,10 @@
 import type { ClientSession } from 'mongodb';
 import { formatOfMime } from '../catalog/formats.ts';
 import type { Plan } from '../catalog/plan.ts';
+import type { Params } from '../catalog/types.ts';
 import type { Destination } from '../outbound.ts';
 import type { Keyring } from '../sealing.ts';
-import type { Resolved } from '../worker-protocol.ts';
+import { FILE_COUNT, type Resolved } from '../worker-protocol.ts';
 import { type Database, WRITE_TIMEOUT_MS } from './database.ts';
 import { factsOf } from './files.ts';
 import { followUpsOf } from './follow-ups.ts';
@@ -17,14 +18,18 @@ export interface Order extends Pick<
   id: string;
   account: Account;
   file: ReadyFile;
+  /** The inputs after the first. */
+  moreFiles?: ReadyFile[];
+  assets?: { path: string; file: ReadyFile }[];
   plan: Plan;
   export?: Destination;
   shareJobs?: boolean;
 }
 
 export function newConversion(order: Order, keyring: Keyring): ConversionRecord {
-  const { id, account, file, plan, export: exportTo, ...rest } = order;
+  const { id, account, file, moreFiles = [], assets = [], plan, export: exportTo, ...rest } = order;
   const hasPassword = Object.keys(plan.secrets).length > 0;
+  const fileCount = 1 + moreFiles.length + assets.length;
   return {
     _id: id,
     schema: SCHEMA_VERSION,
@@ -34,9 +39,11 @@ export function newConversion(order: Order, keyring: Keyring): ConversionRecord 
     ...rest,
     workerType: plan.pair.worker,
     input: factsOf(file),
+    ...(moreFiles.length > 0 && { moreInputs: moreFiles.map(factsOf) }),
+    ...(assets.length > 0 && { assets: assets.map((asset) => ({ ...factsOf(asset.file), path: asset.path })) }),
     target: plan.pair.target,
     preset: plan.preset.id,
-    options: plan.options,
+    options: { ...plan.options, ...(fileCount > 1 && { [FILE_COUNT]: fileCount }) },
     resolved: resolvedOf(plan),
     hasPassword,
     sealed: hasPassword ? keyring.seal(plan.secrets, id) : undefined,
@@ -59,6 +66,11 @@ function resolvedOf({ pair: { source, targetMime, program }, className, params, 
 /** The ConverterClass whose Jobs do the work. */
 export function classOfRecord({ resolved, workerType }: ConversionRecord): string {
   return resolved?.className ?? workerType;
+}
+
+/** As they were sent, less the passwords. */
+export function optionsOfRecord({ options: { [FILE_COUNT]: _count, ...sent } }: ConversionRecord): Params {
+  return sent;
 }
 
 export function sourceOfRecord({ resolved, input }: ConversionRecord): string | undefined {

@@ -95,6 +95,8 @@ const INDEXES: Record<keyof Collections, IndexDescription[]> = {
   conversions: [
     { key: QUEUE_INDEX, ...unfinished },
     { key: { 'input.fileId': 1 }, ...unfinished },
+    { key: { 'moreInputs.fileId': 1 }, ...unfinished },
+    { key: { 'assets.fileId': 1 }, ...unfinished },
     // A Job holds one unfinished conversion at a time, however many leaders there are.
     { key: { 'job.name': 1 }, unique: true, partialFilterExpression: { active: true, 'job.name': { $exists: true } } },
     { key: { finishedAt: 1 }, sparse: true },

@@ -2,6 +2,7 @@
 import type { Filter } from 'mongodb';
 import type { ErrorCode } from '../worker-protocol.ts';
 import { type Database, WRITE_TIMEOUT_MS } from './database.ts';
+import { readersOf } from './inputs.ts';
 import { apply, type ConversionEvent } from './lifecycle.ts';
 import type { ConversionRecord } from './types.ts';
 
@@ -21,7 +22,7 @@ export function abandonAllOf(
   fileId: string,
   failure: { code: ErrorCode; message: string },
 ): Promise<void> {
-  return endAll(database, { 'input.fileId': fileId, status: 'queued' }, { type: 'abandon', ...failure });
+  return endAll(database, { ...readersOf(fileId), status: 'queued' }, { type: 'abandon', ...failure });
 }
 
 /**

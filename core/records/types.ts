@@ -160,10 +160,13 @@ export interface ConversionRecord extends Stored {
 
   /** What clients see. `classOfRecord` says where it runs. */
   workerType: string;
+  /** The only input, or the first. `fileIdsOf` gives all that it reads. */
   input: FileFacts;
+  moreInputs?: FileFacts[];
+  assets?: (FileFacts & { path: string })[];
   target: string;
   preset: string;
-  /** As they were sent, less the passwords. */
+  /** As they were sent, less the passwords, and with `FILE_COUNT`. `optionsOfRecord` gives them without it. */
   options: Params;
   /** An older API leaves it out. */
   resolved?: Resolved;

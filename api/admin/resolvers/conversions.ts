@@ -1,5 +1,5 @@
 import { GraphQLError } from 'graphql';
-import { classOfRecord, tryChange } from '../../../core/records/conversions.ts';
+import { classOfRecord, optionsOfRecord, tryChange } from '../../../core/records/conversions.ts';
 import { jobNameOf, waitingOf } from '../../../core/records/lifecycle.ts';
 import type { ConversionRecord } from '../../../core/records/types.ts';
 import { audited } from '../audited.ts';
@@ -24,6 +24,10 @@ export const conversions: Resolvers = {
     waitingReason: (record) => waitingOf(record)?.reason,
     waitingMessage: (record) => waitingOf(record)?.message,
     input: ({ input, findings }) => ({ ...input, facts: findings?.input }),
+    inputs: ({ input, moreInputs, findings }) =>
+      moreInputs ? [input, ...moreInputs] : [{ ...input, facts: findings?.input }],
+    assets: ({ assets = [] }) => assets.map(({ path, ...file }) => ({ path, file })),
+    options: optionsOfRecord,
     output: ({ output, findings }) => output && { ...output, facts: findings?.output },
     warnings: (record) => record.findings?.warnings ?? [],
     targetFormat: (record) => record.target,

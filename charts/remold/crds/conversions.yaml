@@ -31,7 +31,7 @@ spec:
       schema:
         openAPIV3Schema:
           description: >-
-            One file to convert. The API writes one for each conversion and names it by its id. One written by hand
+            One file to convert, or several to join. The API writes one for each conversion and names it by its id. One written by hand
             runs under the account of its file, has its uid as its id, and is never collected. Deleting an unfinished
             Conversion cancels it.
           type: object
@@ -43,21 +43,44 @@ spec:
             spec:
               description: What to convert, and how. Only `cancelled` can change.
               type: object
-              required: [inputFileId, targetFormat]
+              required: [targetFormat]
               x-kubernetes-validations:
                 - message: spec is immutable, except for cancelled
                   rule: >-
                     self.inputFileId == oldSelf.inputFileId && self.targetFormat == oldSelf.targetFormat &&
                     (has(self.preset) ? self.preset : '') == (has(oldSelf.preset) ? oldSelf.preset : '') &&
                     self.options == oldSelf.options && self.preserveMetadata == oldSelf.preserveMetadata
+                - message: spec is immutable, except for cancelled
+                  rule: >-
+                    (has(self.inputFileIds) ? has(oldSelf.inputFileIds) && self.inputFileIds == oldSelf.inputFileIds :
+                    !has(oldSelf.inputFileIds)) &&
+                    (has(self.assets) ? has(oldSelf.assets) && self.assets == oldSelf.assets : !has(oldSelf.assets))
+                - message: either inputFileId or inputFileIds is required, and not both
+                  rule: has(self.inputFileIds) == (self.inputFileId == 'none')
+                - message: assets needs its page in inputFileIds
+                  rule: '!has(self.assets) || has(self.inputFileIds)'
                 - message: cancelled cannot be turned off again
                   rule: self.cancelled || !oldSelf.cancelled
               properties:
                 inputFileId:
-                  description: The id of a finalized file.
+                  description: >-
+                    The id of a finalized file. Leave it out with `inputFileIds`: it then reads `none`, so a controller
+                    too old to know that field fails the conversion.
                   type: string
+                  default: none
                   minLength: 1
                   maxLength: 63
+                inputFileIds:
+                  description: Several files of one account to join, in order, or the one page that has `assets`.
+                  type: array
+                  minItems: 1
+                  maxItems: 100
+                  items: { type: string, minLength: 1, maxLength: 63 }
+                assets:
+                  description: The ids of the files that an HTML or Markdown input links to, by their relative paths.
+                  type: object
+                  maxProperties: 200
+                  additionalProperties: { type: string, minLength: 1, maxLength: 63 }
                 targetFormat:
                   description: The format to make, such as webp or pdf. GET /v1/formats lists the targets of each source.
                   type: string

@@ -1,4 +1,4 @@
-import type { Tier } from '../../core/records/types.ts';
+import type { Tier } from './records/types.ts';
 
 export const TIERS: Record<Tier, { maxFileBytes: number; bulkMax: number; conversionsPerDay: number }> = {
   free: { maxFileBytes: 10e6, bulkMax: 0, conversionsPerDay: 5 },
