@@ -27,6 +27,7 @@ t.test('a plain message keeps its lines, however it was saved', async (t) => {
   const saved = {
     'UTF-8': mail,
     'a mark and CRLF': `\ufeff${mail.replaceAll('\n', '\r\n')}`,
+    CR: mail.replaceAll('\n', '\r'),
     'UTF-16': iconv.encode(mail, 'utf-16'),
     'no named encoding': iconv.encode(mail, 'windows-1252'),
     'a named one': iconv.encode(`Content-Type: text/plain; charset=iso-8859-1\n${mail}`, 'latin1'),

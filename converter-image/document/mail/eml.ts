@@ -27,7 +27,7 @@ export async function readEml(task: Task, bytes: Buffer): Promise<Message> {
 /** Each part names its own encoding, unless an editor saved the file anew, or the sender named none. */
 function normalised(bytes: Buffer): Buffer {
   const raw = bytes.toString('latin1');
-  const isResaved = /^(\xef\xbb\xbf|\xff\xfe|\xfe\xff|\0|.\0)/.test(raw);
+  const isResaved = /^(\xef\xbb\xbf|\xff\xfe|\xfe\xff|\0|.\0|.*\r[^\r\n])/.test(raw);
   const isUnnamed = !isUtf8(bytes) && !/charset\s*=\s*(?!["']?(us-ascii|utf-?8))|encoding:\s*binary/i.test(raw);
   if (isResaved || isUnnamed)
     return Buffer.from(
