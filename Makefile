@@ -22,7 +22,7 @@ down: node_modules/.package-lock.json ## Stop it, and keep its data
 	@$(tools) node cli/main.ts down
 
 lint: node_modules/.package-lock.json ## Check format, lint rules and types
-	@$(tools) prettier --check --log-level warn . && oxlint --type-aware && $(tsc) && $(tsc) -p api/console
+	@$(tools) prettier --check --log-level warn . && oxlint --type-aware && $(tsc) && $(tsc) -p api/console && $(tsc) -p converter-image/browser/in-page.tsconfig.json
 
 format: node_modules/.package-lock.json ## Format every file
 	@$(tools) prettier --write --log-level warn .

@@ -1,5 +1,9 @@
-/** These run inside the page, each on its own, so none can call another. `in-page.d.ts` has their types. */
+/**
+ * These run inside the page, each on its own, so none can call another. They are JavaScript so that a browser's
+ * globals stay out of the other sources. `in-page.d.ts` describes them, and `in-page.tsconfig.json` checks them.
+ */
 
+/** @param {string} notice */
 export function stayOnPage(notice) {
   navigation.addEventListener('navigate', (event) => {
     if (window !== window.top || event.destination.sameDocument) return;
@@ -10,10 +14,10 @@ export function stayOnPage(notice) {
 
 export function showFinalState() {
   for (const animation of document.getAnimations()) {
-    if (animation.effect?.getComputedTiming().endTime !== Infinity) animation.finish();
+    if (animation.playbackRate !== 0 && animation.effect?.getComputedTiming().endTime !== Infinity) animation.finish();
   }
   // A page as a whole is hidden only until a script has run.
-  for (const root of document.querySelectorAll('html, body')) {
+  for (const root of [document.documentElement, document.body]) {
     const { display, visibility, opacity, overflowX, overflowY } = getComputedStyle(root);
     if (display === 'none') root.style.setProperty('display', 'block', 'important');
     if (visibility !== 'visible') root.style.setProperty('visibility', 'visible', 'important');
@@ -29,13 +33,16 @@ export function fitForPaper() {
   // Paper can neither be clicked nor scrolled.
   for (const details of document.querySelectorAll('details:not(nav *, header *)')) {
     details.removeAttribute('name');
-    details.open = true;
+    details.setAttribute('open', '');
   }
   // A change between two measurements would have the page laid out again, so all of them wait for the end.
+  /** @type {(() => void)[]} */
   const changes = [];
+  /** @param {HTMLElement} element @param {string} css */
   const restyle = (element, css) =>
     changes.push(() => (element.style.cssText += `;${css.replaceAll(';', ' !important;')}`));
 
+  /** @param {HTMLElement} element @param {CSSStyleDeclaration} style */
   function hideUnseen(element, style) {
     const { width, height } = element.getBoundingClientRect();
     const isCutAway = Math.min(width, height) <= 1 && /hidden|clip/.test(style.overflow) && /block/.test(style.display);
@@ -46,6 +53,7 @@ export function fitForPaper() {
     }
   }
 
+  /** @param {HTMLElement} element @param {CSSStyleDeclaration} style */
   function unscroll(element, style) {
     const isTooWide = element.scrollWidth > element.clientWidth + 1;
     const isTooTall = element.scrollHeight > element.clientHeight + 1;
@@ -54,7 +62,7 @@ export function fitForPaper() {
       (isTooWide && /auto|scroll/.test(style.overflowX)) || (isTooTall && /auto|scroll/.test(style.overflowY));
     if (!scrolls) return;
     const boxes = [];
-    for (let box = element; box !== document.body; box = box.parentElement) boxes.push(box);
+    for (let box = element; box !== document.body; box = box.parentElement ?? document.body) boxes.push(box);
     // What is folded away stays so.
     if (boxes.some((box) => box.clientHeight <= 1 && getComputedStyle(box).overflow !== 'visible')) return;
     restyle(element, 'height: auto; max-height: none; field-sizing: content;');
@@ -79,8 +87,10 @@ export function dropRelativeLinks() {
 
 export async function survey() {
   await document.fonts.ready;
+  /** @param {Element} element */
   const isShown = (element) => element.checkVisibility() && element.clientWidth > 1 && element.clientHeight > 1;
-  const meta = (name) => document.querySelector(`meta[name="${name}" i]`)?.content;
+  /** @param {string} name */
+  const meta = (name) => document.querySelector(`meta[name="${name}" i]`)?.getAttribute('content') ?? undefined;
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
   return {
     width: scrollWidth,
@@ -98,12 +108,14 @@ export async function survey() {
   };
 }
 
+/** @param {string} css */
 export function addStyle(css) {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(css);
   document.adoptedStyleSheets.push(sheet);
 }
 
+/** @param {number} milliseconds */
 export function untilQuiet(milliseconds) {
   return new Promise((resolve) => {
     let timer = setTimeout(resolve, milliseconds);
