@@ -80,6 +80,19 @@ t.test('pages are chosen, locked and zipped as those of any document', async (t)
   await t.rejects(print('<p style="height: 9000000px">Long'), { code: 'limit_exceeded', message: /5000/ });
 });
 
+t.test('a header and a footer stand once on each page, clear of its text', async (t) => {
+  const { path } = await print(THREE, { header: 'Head', footer: '{page}/{pages}', margin: 0, page_range: '2-' });
+  t.same(textOf(path).split(' ').toSorted(), ['1/2', '2/2', 'Birch', 'Cedar', 'Head', 'Head']);
+  const { Head, Cedar } = placesIn(path);
+  t.ok(Head.y + 5 < Cedar.y);
+});
+
+t.test("PDF/A keeps the browser's pages", async (t) => {
+  const { path, codes } = await print(THREE, { paper: 'a5' }, { preset: 'pdfa' });
+  t.same([textOf(path), paperOf(path), codes], ['Alder Birch Cedar', [148, 210], []]);
+  t.match(tool('pdfinfo', '-meta', path), /pdfaid:part(="|>)2/);
+});
+
 t.test('what the owner sees is printed, and nothing else', async (t) => {
   const { path, codes } = await print(`<style>@media print { .screen { display: none } } body { opacity: 0 }
 @keyframes in { to { opacity: 1 } }</style><p>seen1<p hidden>gone1<p class="screen">gone2<p style="opacity: 0">gone3</p>

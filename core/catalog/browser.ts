@@ -1,7 +1,6 @@
-import { DOCUMENT_PAIRS } from './document.ts';
-import type { FormatName } from './formats.ts';
+import { DOCUMENT_PAIRS, PICTURES } from './document.ts';
 import { MAIL, MAIL_PAIRS } from './mail.ts';
-import type { Option, Pair, Params, Preset } from './types.ts';
+import type { Option, Pair } from './types.ts';
 
 /** Upright, in millimetres. */
 export const PAPERS = {
@@ -13,8 +12,6 @@ export const PAPERS = {
 } satisfies Record<string, [width: number, height: number]>;
 export const DEFAULT_MARGIN_MM = 10;
 export const DEFAULT_VIEWPORT_WIDTH = 1280;
-
-const IMAGES: FormatName[] = ['png', 'jpg', 'webp'];
 
 const PAPER_OPTIONS: Option[] = [
   {
@@ -64,21 +61,16 @@ const WIDTH: Option = {
 };
 
 export function isScreenshot({ source, target }: { source: string; target: string }): boolean {
-  return source === 'html' && IMAGES.some((image) => image === target);
+  return source === 'html' && PICTURES.some((image) => image === target);
 }
 
 function isBrowserWork({ source, target }: Pair): boolean {
-  return ['html', 'md', ...MAIL].includes(source) && ['pdf', 'zip', ...IMAGES].includes(target);
+  return ['html', 'md', ...MAIL].includes(source) && ['pdf', 'zip', ...PICTURES].includes(target);
 }
 
 function printed(pair: Pair): Pair {
   const own = pair.source === 'html' ? [...PAPER_OPTIONS, SCRIPTS] : PAPER_OPTIONS;
-  function conflict(params: Params): string | undefined {
-    const unusable = params.pdfa && own.find(({ key }) => key in params);
-    return unusable ? `The preset pdfa cannot take ${unusable.key}: choose another preset.` : pair.conflict?.(params);
-  }
-  const presets = pair.presets.map((it): Preset => (it.params.pdfa ? { ...it, className: 'document' } : it));
-  return { ...pair, className: 'browser', presets, options: [...pair.options, ...own], conflict };
+  return { ...pair, className: 'browser', options: [...pair.options, ...own] };
 }
 
 /** A screenshot has neither pages nor a resolution. */

@@ -21,7 +21,7 @@ export function warnOfLosses(task: Task, editor: Editor): void {
     'links to other files': all.some((entries) => entries['/S'] === '/GoToR' || entries['/S'] === '/Launch'),
     'hidden layers':
       editor.list(editor.dictionary(editor.dictionary(catalog['/OCProperties'])['/D'])['/OFF']).length > 0,
-    'tags for screen readers': '/StructTreeRoot' in catalog,
+    'tags for screen readers': task.source === 'pdf' && '/StructTreeRoot' in catalog,
     'form fields, though their values show': notes.some((note) => note['/Subtype'] === '/Widget'),
     'the text inside comments': notes.some(
       (note) => note['/Contents'] && !/Link|Widget|FreeText/.test(note['/Subtype'] as string),
