@@ -144,7 +144,9 @@ t.test('lossless keeps 16 bits, and web gives 8', async (t) => {
 });
 
 t.test('Lab becomes sRGB', async (t) => {
-  const tiff = magick('tiff', '-size', '8x8', 'xc:gray(119)', '-type', 'TrueColor', '-colorspace', 'Lab');
+  const [samples, tiff] = [join(directory, 'lab.raw'), join(directory, 'lab.tiff')];
+  writeFileSync(samples, Buffer.alloc(8 * 8 * 3, Buffer.from([128, 0, 0])));
+  tool('raw2tiff', ['-M', '-w', '8', '-l', '8', '-b', '3', '-p', 'cielab', samples, tiff]);
   isNear(t, stored(await convert(tiff, 'tiff', 'jpg')), [119, 119, 119], 'tiff');
   const planes = [136, 128 + 80, 128 + 67].map((value) => [value, value]);
   isNear(t, stored(await convert(psd({ mode: 9, planes }), 'psd', 'png')), [255, 0, 0], 'psd', 8);
