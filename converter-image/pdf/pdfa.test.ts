@@ -90,8 +90,8 @@ function sparseFont() {
         return cipher;
       }),
     ).toString('latin1');
-  // `0 100 hsbw endchar`: a blank that is 100 wide.
-  const glyph = (name) => `/${name} 8 RD ${encrypt('\x8b\xef\x0d\x0e', 4330)} ND`;
+  // A square, 100 wide. Each number is a byte, 139 above its value.
+  const glyph = (name) => `/${name} 17 RD ${encrypt('\x8b\xef\x0d\x8b\x16\xef\x06\xef\x07\x27\x06\x09\x0e', 4330)} ND`;
   const head = `%!PS-AdobeFont-1.0: Sparse
 9 dict begin /FontName /Sparse def /FontType 1 def /PaintType 0 def /Encoding StandardEncoding def
 /FontMatrix [0.001 0 0 0.001 0 0] def /FontBBox {0 0 100 100} def currentdict end currentfile eexec\n`;
@@ -105,17 +105,20 @@ end end readonly put put dup /FontName get exch definefont pop mark currentfile 
   return stream(head + encrypt(body, 55_665) + tail, lengths);
 }
 
-await t.test('a letter that its font lacks becomes a gap', async (t) => {
+await t.test('a Type 1 font must have each letter that is used', async (t) => {
   const descriptor = '<< /Type /FontDescriptor /FontName /Sparse /Flags 32 /FontFile 3 0 R >>';
   const font = `<< /Type /Font /Subtype /Type1 /BaseFont /Sparse /FontDescriptor ${descriptor} /FirstChar 0
 /LastChar 127 /Widths [${'100 '.repeat(128)}] >>`;
-  const content = 'BT /S 100 Tf 50 500 Td (a\\001Za) Tj ET';
-  const { path, codes } = await archive(
-    t,
-    build([content], { resources: `/Font << /S ${font} >>`, extra: [sparseFont()] }),
-  );
-  t.same(codes, ['appearance_changed']);
-  t.match(tool('pdftotext', '-bbox', path, '-'), /xMax="(90\.0|89\.9)\d*"[^>]*>\w*a</, 'what follows keeps its place');
+  const saying = (text) =>
+    archive(
+      t,
+      build([`BT /S 100 Tf 50 500 Td (${text}) Tj ET`], { resources: `/Font << /S ${font} >>`, extra: [sparseFont()] }),
+    );
+  t.equal(textOf((await saying('aa')).path), 'aa');
+  // Cairo keeps Latin letters and others in separate fonts.
+  for (const text of ['aZ', 'a\\001']) {
+    await t.rejects(saying(text), { code: 'invalid_input', message: /a letter that the font Sparse lacks/ });
+  }
 });
 
 await t.test('images conform, with transparency and with their metadata', async (t) => {

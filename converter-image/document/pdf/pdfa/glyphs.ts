@@ -1,54 +1,35 @@
 /**
- * Where a font lacks a letter, a page shows the glyph `.notdef`, a blank or a box, which PDF/A forbids. Cairo makes an
- * ordinary glyph of it in every kind of font but Type 1. There a gap of the same width takes its place.
+ * PDF/A forbids a letter that its font lacks. Cairo gives such a letter a blank glyph of its own in every kind of font
+ * but Type 1, so those are checked.
  */
 import { inflateSync } from 'node:zlib';
-import type { Task } from '../../../engine.ts';
-import type { Editor, Value } from '../../../pdf/editor.ts';
+import { type Editor, isDictionary, type Value } from '../../../pdf/editor.ts';
+import { notArchivable } from '../../../pdf/pdfa.ts';
 
-/** A string in brackets, which is passed over; the choice of a font; or text in hex, alone or in a list with gaps. */
-const TOKEN = /\((?:[^\\)]|\\.)*\)|(\/f-\d+-\d+) 1 Tf|(<[\da-f\s]*>)\s*Tj|\[([-<>().\da-f\s]*)\]\s*TJ/gs;
-
-/** The width of each code that stands for `.notdef`. */
-type Gaps = Map<number, number>;
-
-export function dropMissingGlyphs(task: Task, editor: Editor, forms: string[]): void {
-  const reached = [...editor.reach(forms)];
-  const gapsByFont = new Map(reached.map((value) => [value, gapsOf(editor, value)]));
-  for (const reference of reached.filter((value) => typeof value === 'string')) {
-    const entries = editor.dictionary(reference);
-    const fonts = editor.dictionary(editor.dictionary(entries['/Resources'])['/Font']);
-    if (!Object.values(fonts).some((font) => gapsByFont.get(font))) continue;
-    const content = withGaps(textOf(editor, reference), (name) => gapsByFont.get(fonts[name]));
-    editor.setStream(reference, { ...entries, '/Filter': undefined }, Buffer.from(content, 'latin1'));
-    task.warn('appearance_changed', 'Some characters are missing from their fonts, and are left blank.');
+export function refuseMissingGlyphs(editor: Editor, forms: string[]): void {
+  for (const descriptor of editor.reach(forms).values().filter(isDictionary)) {
+    if (!descriptor['/FontFile'] || isComplete(editor, descriptor['/FontFile'])) continue;
+    const name = (descriptor['/FontName'] as string).replace(/^\/([A-Z]{6}\+)?/, '');
+    throw notArchivable(`its text uses a letter that the font ${name} lacks`);
   }
 }
 
-function gapsOf(editor: Editor, value: Value): Gaps | undefined {
-  const font = editor.dictionary(value);
-  const program = editor.dictionary(font['/FontDescriptor'])['/FontFile'];
-  if (!program) return undefined;
-  const codes = Array.from(textOf(editor, program).matchAll(/^dup (\d+) \/\.notdef put/gm), ([, code]) => Number(code));
-  const widthOf = (code: number): number => Number(editor.list(font['/Widths'])[code - Number(font['/FirstChar'])]);
-  return codes.length > 0 ? new Map(codes.map((code) => [code, widthOf(code)])) : undefined;
+/** A Type 1 font names its letters in the clear, and keeps its glyphs under a fixed cipher. */
+function isComplete(editor: Editor, reference: Value): boolean {
+  const [entries, data = Buffer.alloc(0)] = [editor.dictionary(reference), editor.dataOf(reference)];
+  const program = entries['/Filter'] ? inflateSync(data) : data;
+  const end = Number(editor.get(entries['/Length1']));
+  const [, glyphs = ''] = decrypt(program.subarray(end)).split('/CharStrings');
+  const letters = program.toString('latin1', 0, end).matchAll(/^dup \d+ (\/\S+) put/gm);
+  return letters.every(([, name]) => name !== '/.notdef' && glyphs.includes(`${name} `));
 }
 
-function withGaps(content: string, lookUp: (font: string) => Gaps | undefined): string {
-  let gaps: Gaps | undefined;
-  return content.replaceAll(TOKEN, (token, font?: string, alone?: string, inList?: string) => {
-    if (font) gaps = lookUp(font);
-    const text = alone ?? inList;
-    if (!gaps || !text) return token;
-    const gapFor = (code: string): string => {
-      const width = gaps?.get(Number.parseInt(code, 16));
-      return width === undefined ? code : `> ${-width} <`;
-    };
-    return `[${text.replaceAll(/<[^>]*>/g, (hex) => hex.replaceAll(/[\da-f]{2}/g, gapFor))}]TJ`;
+function decrypt(bytes: Buffer): string {
+  let key = 55_665;
+  const plain = bytes.map((byte) => {
+    const letter = byte ^ (key >> 8);
+    key = ((byte + key) * 52_845 + 22_719) & 0xffff;
+    return letter;
   });
-}
-
-function textOf(editor: Editor, stream: Value): string {
-  const data = editor.dataOf(stream) ?? Buffer.alloc(0);
-  return (editor.dictionary(stream)['/Filter'] ? inflateSync(data) : data).toString('latin1');
+  return Buffer.from(plain).toString('latin1');
 }

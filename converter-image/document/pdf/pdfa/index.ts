@@ -10,7 +10,7 @@ import { type Dictionary, type Editor, isDictionary } from '../../../pdf/editor.
 import { addProfile, notArchivable } from '../../../pdf/pdfa.ts';
 import { run } from '../../../run.ts';
 import { damaged } from '../../failures.ts';
-import { dropMissingGlyphs } from './glyphs.ts';
+import { refuseMissingGlyphs } from './glyphs.ts';
 import { findUnseenWords, unseenText } from './unseen-text.ts';
 import { warnOfLosses } from './losses.ts';
 import { keepOnlyNavigation } from './navigation.ts';
@@ -27,7 +27,7 @@ export async function redraw(task: Task, editor: Editor): Promise<void> {
   const forms = await adoptAsForms(editor, drawn);
   if (forms.length !== sheets.length) throw damaged(task);
   await mendImages(editor, forms);
-  dropMissingGlyphs(task, editor, forms);
+  refuseMissingGlyphs(editor, forms);
   const unseen = await findUnseenWords(task, original, drawn);
   const writeUnseen = unseenText(editor, [...unseen.values()].flat());
   for (const [index, { page, canvas }] of sheets.entries()) {
