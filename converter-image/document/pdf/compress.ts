@@ -42,7 +42,7 @@ export async function compress(task: Task, editor: Editor): Promise<void> {
     task.progress((0.9 * page) / editor.pages.length);
   }
   await finishPdf(task, editor, PACKING);
-  await keepIfSmaller(task);
+  await avoidGrowth(task, editor);
 }
 
 async function listImages(task: Task, editor: Editor): Promise<Use[]> {
@@ -126,11 +126,15 @@ async function encode(use: Use, path: string): Promise<{ entries: Dictionary; da
   return { entries, data: isExact ? exact : jpeg };
 }
 
-/** A file that was packed well may grow by a few bytes. The input then serves, unless it had to change. */
-async function keepIfSmaller(task: Task): Promise<void> {
-  const [before, after] = [await stat(task.input), await stat(task.output)];
-  if (after.size <= before.size || Object.keys(task.params).some((key) => key !== 'compress')) return;
-  if (task.preserveMetadata || !(await holdsMetadata(task))) await copyFile(task.input, task.output);
+/** A tiny or well packed file may grow by a few bytes. Unless an option changes it, it has two more chances. */
+async function avoidGrowth(task: Task, editor: Editor): Promise<void> {
+  const exceeds = async (path: string): Promise<boolean> => (await stat(task.output)).size > (await stat(path)).size;
+  if (Object.keys(task.params).length > 1 || !(await exceeds(task.input))) return;
+  const plain = join(task.directory, 'plain.pdf');
+  await editor.save(plain, { ...PACKING, objectStreams: 'disable' });
+  if (await exceeds(plain)) await copyFile(plain, task.output);
+  const mayServe = task.preserveMetadata || !(await holdsMetadata(task));
+  if (mayServe && (await exceeds(task.input))) await copyFile(task.input, task.output);
 }
 
 async function holdsMetadata(task: Task): Promise<boolean> {

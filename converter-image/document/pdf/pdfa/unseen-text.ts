@@ -43,9 +43,11 @@ async function readWords(task: Task, path: string): Promise<Map<number, Word[]>>
   return pages;
 }
 
-function covers(cover: Word, { left, top, width, height }: Word): boolean {
-  const [x, y] = [left + width / 2 - cover.left, top + height / 2 - cover.top];
-  return x >= 0 && x <= cover.width && y >= 0 && y <= cover.height;
+/** A drawn word may be spelled or cut otherwise, and its font may give it another height. */
+function covers(drawn: Word, word: Word): boolean {
+  const [x, y] = [word.left + word.width / 2 - drawn.left, word.top + word.height / 2 - drawn.top];
+  const slack = drawn.text === word.text ? word.height / 2 : 0;
+  return x >= 0 && x <= drawn.width && y >= -slack && y <= drawn.height + slack;
 }
 
 /** Adds fonts for the letters of all these words. What it gives writes some of them on a page. */
