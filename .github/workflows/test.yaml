@@ -31,6 +31,7 @@ jobs:
           path: |
             ~/.cache/remold/tools-*
             ~/.cache/remold/engines-*
+            ~/.cache/remold/verapdf-*
           key: test-${{ runner.arch }}-${{ hashFiles('cli/toolchain.sh') }}
       - run: make test
 
