@@ -31,9 +31,16 @@ export class Intake {
     this.#settings = settings;
   }
 
-  /** Stores all records of one account or none, in one transaction with whatever `alongside` writes. Throws `QueueFull`. */
-  async accept(records: ConversionRecord[], alongside?: (session: ClientSession) => Promise<unknown>): Promise<void> {
-    await place(this.#database, this.#settings, records);
+  /**
+   * Stores all records of one account or none, in one transaction with whatever `alongside` writes. `later` counts the
+   * steps that will follow them. Throws `QueueFull`.
+   */
+  async accept(
+    records: ConversionRecord[],
+    alongside?: (session: ClientSession) => Promise<unknown>,
+    later = 0,
+  ): Promise<void> {
+    await place(this.#database, this.#settings, records, later);
     await this.#insert(records, alongside);
     for (const { _id, requestId, accountId, workerType, backlog } of records) {
       this.#log.info({ conversionId: _id, requestId, accountId, workerType, backlog }, 'conversion accepted');

@@ -216,6 +216,84 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/pipelines': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List pipelines, newest first
+     * @description Needs `history:read`.
+     */
+    get: operations['listPipelines'];
+    put?: never;
+    /**
+     * Create conversions whose outputs are the inputs of later ones
+     * @description Needs `convert:write`. Every step is checked first, and a refusal names its step in `details.step`. There may be one step more than the tier's `bulk_max`, and each is charged as a conversion.
+     */
+    post: operations['createPipeline'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/pipelines/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read the status of a pipeline and its steps */
+    get: operations['getPipeline'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/pipelines/{id}/output': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Download the output of the last step */
+    get: operations['getPipelineOutput'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/pipelines/{id}/cancel': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Cancel what is left of a pipeline
+     * @description Needs `convert:write`. Steps that run are cancelled, and those that wait are skipped. It may be repeated.
+     */
+    post: operations['cancelPipeline'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/files': {
     parameters: {
       query?: never;
@@ -693,6 +771,8 @@ export interface components {
         /** @description Why the last try failed. */
         error: string | null;
       } | null;
+      /** @description The pipeline that it is a step of. */
+      pipeline_id: string | null;
     };
     Warning: {
       /** @description One of content_omitted, appearance_changed, font_substituted, links_not_fetched, pages_without_text, encoding_guessed, type_differs and value_not_calculated. More may be added. */
@@ -795,6 +875,69 @@ export interface components {
     /** @description For an HTML or Markdown input: the ids of up to 200 finalized files that it links to, by their paths from its folder, such as `css/site.css`. */
     Assets: {
       [key: string]: string;
+    };
+    PipelineRequest: {
+      reference?: components['schemas']['Reference'];
+      steps: components['schemas']['StepRequest'][];
+    };
+    /** @description A create request with a name, and with `inputs`. Without a `reference` it has the pipeline's. */
+    StepRequest: {
+      /**
+       * @description No other step may have it.
+       * @example cover
+       */
+      name: string;
+      inputs: components['schemas']['StepInput'][];
+      assets?: components['schemas']['Assets'];
+      /** @example pdf */
+      target_format: string;
+      preset?: components['schemas']['ConversionRequest']['preset'];
+      preserve_metadata?: boolean;
+      options?: components['schemas']['Values'];
+      reference?: components['schemas']['Reference'];
+      export?: components['schemas']['ConversionRequest']['export'];
+    };
+    /** @description It has one of the two fields. */
+    StepInput: {
+      /** @description The id of a finalized file, or of an output. */
+      file?: string;
+      /** @description The name of an earlier step. */
+      step?: string;
+    };
+    Pipeline: {
+      id: string;
+      /**
+       * @description `processing` until every step has ended. Then `failed` if any step failed.
+       * @enum {string}
+       */
+      status: 'processing' | 'completed' | 'failed' | 'cancelled';
+      reference: string | null;
+      /** Format: date-time */
+      created_at: string;
+      /**
+       * Format: date-time
+       * @description When it ended, in any way.
+       */
+      completed_at: string | null;
+      /** @description Those of all its steps. */
+      warnings: (components['schemas']['Warning'] & {
+        step: string;
+      })[];
+      steps: components['schemas']['Step'][];
+    };
+    Step: {
+      name: string;
+      /**
+       * @description That of its conversion, once it has one.
+       * @enum {string}
+       */
+      status: 'waiting' | 'skipped' | 'queued' | 'scanning' | 'processing' | 'completed' | 'failed' | 'cancelled';
+      /** @description Null while the step waits, and if it was skipped. */
+      conversion: components['schemas']['Snapshot'] | (never | null);
+    };
+    PipelinePage: {
+      data: components['schemas']['Pipeline'][];
+      next_cursor: components['schemas']['NextCursor'];
     };
     FilePage: {
       data: components['schemas']['File'][];
@@ -1479,6 +1622,165 @@ export interface operations {
           'application/json': components['schemas']['Error'];
         };
       };
+      429: components['responses']['RateLimited'];
+      503: components['responses']['Unavailable'];
+    };
+  };
+  listPipelines: {
+    parameters: {
+      query?: {
+        limit?: components['parameters']['Limit'];
+        /** @description The `next_cursor` of the page before. */
+        cursor?: components['parameters']['Cursor'];
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description A page. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['PipelinePage'];
+        };
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      403: components['responses']['Forbidden'];
+      429: components['responses']['RateLimited'];
+      503: components['responses']['Unavailable'];
+    };
+  };
+  createPipeline: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description For 24 hours, a repeat with the same key and body gives the first answer and creates nothing. */
+        'Idempotency-Key'?: components['parameters']['IdempotencyKey'];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['PipelineRequest'];
+      };
+    };
+    responses: {
+      /** @description Accepted. */
+      202: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Pipeline'];
+        };
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      403: components['responses']['Forbidden'];
+      404: components['responses']['NotFound'];
+      409: components['responses']['Conflict'];
+      413: components['responses']['TooLarge'];
+      429: components['responses']['RateLimited'];
+      503: components['responses']['Unavailable'];
+    };
+  };
+  getPipeline: {
+    parameters: {
+      query?: {
+        /** @description Answers when all has finished, or after this many seconds. */
+        wait?: components['parameters']['Wait'];
+      };
+      header?: never;
+      path: {
+        id: components['parameters']['Id'];
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description The pipeline. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Pipeline'];
+        };
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      403: components['responses']['Forbidden'];
+      404: components['responses']['NotFound'];
+      429: components['responses']['RateLimited'];
+      503: components['responses']['Unavailable'];
+    };
+  };
+  getPipelineOutput: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: components['parameters']['Id'];
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description A redirect to a fresh download address. */
+      302: {
+        headers: {
+          Location: string;
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      403: components['responses']['Forbidden'];
+      404: components['responses']['NotFound'];
+      /** @description `output_expired`: the step completed, and its file has expired or was deleted. */
+      410: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Error'];
+        };
+      };
+      429: components['responses']['RateLimited'];
+      503: components['responses']['Unavailable'];
+    };
+  };
+  cancelPipeline: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: components['parameters']['Id'];
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description The pipeline, finished. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Pipeline'];
+        };
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      403: components['responses']['Forbidden'];
+      404: components['responses']['NotFound'];
       429: components['responses']['RateLimited'];
       503: components['responses']['Unavailable'];
     };

@@ -8,7 +8,7 @@ import { reconcileConversion } from './conversion/reconcile.ts';
 import { startFollowUps } from './follow-ups/index.ts';
 import type { Term } from './runtime/election.ts';
 import { type Requeue, WorkQueue } from './runtime/work-queue.ts';
-import { sweepFiles, sweepRecords, sweepResources, sweepSeals } from './sweeps.ts';
+import { sweepFiles, sweepPipelines, sweepRecords, sweepResources, sweepSeals } from './sweeps.ts';
 import { afterPlacement, connectTriggers, type Queues } from './triggers.ts';
 import { createWorld, type Services, type World } from './world.ts';
 
@@ -61,6 +61,7 @@ function startSweeps(world: World): void {
   const interval = world.settings.sweepIntervalSeconds;
   const sweeps = [
     { name: 'files', sweep: sweepFiles, seconds: interval },
+    { name: 'pipelines', sweep: sweepPipelines, seconds: interval },
     { name: 'records', sweep: sweepRecords, seconds: interval },
     { name: 'seals', sweep: sweepSeals, seconds: interval },
     { name: 'resources', sweep: sweepResources, seconds: Math.min(interval, RESOURCE_SWEEP_SECONDS) },

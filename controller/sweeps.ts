@@ -3,7 +3,8 @@ import pLimit from 'p-limit';
 import { isHandWritten } from '../core/kube/conversion-resource.ts';
 import type { Database } from '../core/records/database.ts';
 import { removeFile } from '../core/records/files.ts';
-import { readersOf } from '../core/records/inputs.ts';
+import { advancePipeline, isAwaited } from '../core/records/pipelines.ts';
+import { resealed } from '../core/records/follow-ups.ts';
 import type { FileRecord } from '../core/records/types.ts';
 import type { ControllerSettings } from '../core/settings.ts';
 import { plusSeconds } from '../core/time.ts';
@@ -26,8 +27,7 @@ export async function sweepFiles(services: Sweeping): Promise<boolean> {
 
 async function sweepFile({ database, store, settings }: Sweeping, file: FileRecord): Promise<void> {
   const isNeeded =
-    file.state === 'ready' &&
-    ((await database.conversions.findOne(readersOf(file._id))) ?? (await awaitsFollowUp(database, file)));
+    file.state === 'ready' && ((await isAwaited(database, file)) || (await awaitsFollowUp(database, file)));
   // It goes to the back in any case, so that an object which cannot be removed holds up no other.
   const sweepAt = plusSeconds(new Date(), settings.sweepIntervalSeconds);
   // Guarded by what was read, as a reservation may just have been finalized or renewed.
@@ -42,16 +42,17 @@ async function awaitsFollowUp({ conversions }: Database, { conversionId }: FileR
   return !!conversionId && (await conversions.findOne({ _id: conversionId, followUp: { $exists: true } })) !== null;
 }
 
-/** An event is made from its records at each try, so they stay while a follow-up or a delivery is pending. */
+/**
+ * An event is made from its records at each try, so they stay while a follow-up or a delivery is pending. A step stays
+ * as long as its pipeline.
+ */
 export async function sweepRecords({ database, settings }: Sweeping): Promise<boolean> {
-  const expired = { finishedAt: { $lte: plusSeconds(new Date(), -settings.recordRetentionSeconds) } };
-  const pipeline = [{ $match: { status: 'pending' } }, { $limit: 1 }];
   const due = await database.conversions
     .aggregate<{ _id: string }>([
-      { $match: { ...expired, followUp: { $exists: false } } },
-      { $project: { subjects: ['$_id', '$bulkId'] } },
-      { $lookup: { from: 'deliveries', localField: 'subjects', foreignField: 'subject', pipeline, as: 'pending' } },
-      { $match: { pending: [] } },
+      { $match: { finishedAt: { $lte: cutoffOf(settings) }, followUp: { $exists: false } } },
+      { $project: { subjects: ['$_id', '$bulkId'], pipelineId: '$step.pipelineId' } },
+      ...unless('deliveries', 'subjects', 'subject', { status: 'pending' }),
+      ...unless('pipelines', 'pipelineId', '_id', {}),
       { $limit: BATCH },
     ])
     .toArray();
@@ -59,12 +60,44 @@ export async function sweepRecords({ database, settings }: Sweeping): Promise<bo
   return due.length === BATCH;
 }
 
-/** A webhook's secret outlives any sealing key, so it moves to the current one. */
+export async function sweepPipelines({ database, settings }: Sweeping): Promise<boolean> {
+  // If an older release has removed a pipeline's conversions, no follow-up is left to end it.
+  const old = { status: 'processing', createdAt: { $lte: cutoffOf(settings) } } as const;
+  for (const id of await database.pipelines.distinct('_id', old)) await advancePipeline(database, id);
+  const due = await database.pipelines
+    .aggregate<{ _id: string }>([
+      { $match: { finishedAt: { $lte: cutoffOf(settings) } } },
+      { $project: { conversionIds: '$steps.conversionId' } },
+      ...unless('conversions', 'conversionIds', '_id', { followUp: { $exists: true } }),
+      ...unless('deliveries', '_id', 'subject', { status: 'pending' }),
+      { $limit: BATCH },
+    ])
+    .toArray();
+  if (due.length > 0) await database.pipelines.deleteMany({ _id: { $in: due.map(({ _id }) => _id) } });
+  return due.length === BATCH;
+}
+
+function cutoffOf({ recordRetentionSeconds }: Sweeping['settings']): Date {
+  return plusSeconds(new Date(), -recordRetentionSeconds);
+}
+
+/** Stages that drop a document if one of another collection belongs to it and matches the filter. */
+function unless(from: string, localField: string, foreignField: string, filter: object): object[] {
+  const pipeline = [{ $match: filter }, { $limit: 1 }, { $project: { _id: 1 } }];
+  return [{ $lookup: { from, localField, foreignField, pipeline, as: 'found' } }, { $match: { found: [] } }];
+}
+
+/** A webhook's secret outlives any sealing key, and so may those of a step that waits. They move to the current one. */
 export async function sweepSeals({ database, keyring }: Pick<Services, 'database' | 'keyring'>): Promise<boolean> {
   for await (const { _id, sealed } of database.webhooks.find({ 'sealed.keyId': { $ne: keyring.currentId } })) {
-    const secrets = keyring.open(sealed, _id);
     const unchanged = { _id, 'sealed.value': sealed.value };
-    if (secrets) await database.webhooks.updateOne(unchanged, { $set: { sealed: keyring.seal(secrets, _id) } });
+    await database.webhooks.updateOne(unchanged, { $set: { sealed: keyring.reseal(sealed, _id) } });
+  }
+  const isOld = { $exists: true, $ne: keyring.currentId };
+  const stale = { $elemMatch: { $or: [{ 'draft.sealed.keyId': isOld }, { 'draft.export.sealed.keyId': isOld }] } };
+  for await (const { _id, rev, steps } of database.pipelines.find({ status: 'processing', steps: stale })) {
+    const moved = steps.map((step) => ({ ...step, draft: step.draft && resealed(step.draft, keyring) }));
+    await database.pipelines.updateOne({ _id, rev }, { $set: { steps: moved }, $inc: { rev: 1 } });
   }
   return false;
 }

@@ -6,6 +6,7 @@ const PREFIXES = {
   file: 'fil',
   conversion: 'cnv',
   bulk: 'blk',
+  pipeline: 'pip',
   audit: 'aud',
   webhook: 'whk',
   delivery: 'dlv',

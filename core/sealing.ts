@@ -43,6 +43,12 @@ export class Keyring {
     }
   }
 
+  /** The same secrets under the current key. What cannot be opened stays as it is. */
+  reseal(sealed: Keyed, owner: string): Keyed {
+    const secrets = this.open(sealed, owner);
+    return secrets ? this.seal(secrets, owner) : sealed;
+  }
+
   /** An HMAC, as a plain hash of a request would let its password be guessed. */
   fingerprint(text: string, keyId = this.currentId): Keyed {
     return { keyId, value: createHmac('sha256', this.#key(keyId).sign).update(text).digest('base64') };

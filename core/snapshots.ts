@@ -1,8 +1,9 @@
-/** Conversions and bulks as their owner sees them: in the API's answers, and as the `data` of events. */
+/** Conversions, bulks and pipelines as their owner sees them: in the API's answers, and as the `data` of events. */
 import type { components } from '../api/openapi.generated.ts';
 import type { ObjectStore } from './object-store.ts';
 import { type Database, LISTING_INDEXES } from './records/database.ts';
 import { exportOf } from './records/follow-ups.ts';
+import { type PipelineState, warningsOf } from './records/pipeline-steps.ts';
 import type { ConversionRecord } from './records/types.ts';
 import { wholeSeconds } from './time.ts';
 import type { Facts } from './worker-protocol.ts';
@@ -12,7 +13,8 @@ const DOWNLOAD_ADDRESS_SECONDS = 300;
 type Schemas = components['schemas'];
 export type Snapshot = Schemas['Snapshot'];
 export type BulkSnapshot = Schemas['BulkSnapshot'];
-export type V1Snapshot = Omit<Snapshot, 'reference' | 'bulk_id' | 'export'>;
+export type PipelineSnapshot = Schemas['Pipeline'];
+export type V1Snapshot = Omit<Snapshot, 'reference' | 'bulk_id' | 'pipeline_id' | 'export'>;
 
 export async function snapshotOf(store: ObjectStore, record: ConversionRecord): Promise<Snapshot> {
   const exported = exportOf(record);
@@ -20,6 +22,7 @@ export async function snapshotOf(store: ObjectStore, record: ConversionRecord): 
     ...(await v1SnapshotOf(store, record)),
     reference: record.reference ?? null,
     bulk_id: record.bulkId ?? null,
+    pipeline_id: record.step?.pipelineId ?? null,
     export: exported ? { status: exported.status, error: exported.error ?? null } : null,
   };
 }
@@ -40,6 +43,23 @@ export async function bulkSnapshotOf(store: ObjectStore, id: string, items: Conv
     finished: items.every((item) => !item.active),
     counts,
     items: await Promise.all(items.map((item) => snapshotOf(store, item))),
+  };
+}
+
+export async function pipelineSnapshotOf(store: ObjectStore, pipeline: PipelineState): Promise<PipelineSnapshot> {
+  const steps = pipeline.steps.map(async ({ name, status, conversion }) => ({
+    name,
+    status,
+    conversion: conversion ? await snapshotOf(store, conversion) : null,
+  }));
+  return {
+    id: pipeline._id,
+    status: pipeline.status,
+    reference: pipeline.reference ?? null,
+    created_at: wholeSeconds(pipeline.createdAt),
+    completed_at: pipeline.finishedAt ? wholeSeconds(pipeline.finishedAt) : null,
+    warnings: warningsOf(pipeline),
+    steps: await Promise.all(steps),
   };
 }
 

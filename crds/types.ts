@@ -10,6 +10,8 @@ export const LABELS = {
   workerType: 'remold.dev/worker-type',
   sourceFormat: 'remold.dev/source-format',
   bulk: 'remold.dev/bulk',
+  pipeline: 'remold.dev/pipeline',
+  step: 'remold.dev/step',
   /** On a Job: the hash of the class's template that it was made from. */
   template: 'remold.dev/template',
 } as const;

@@ -10,6 +10,7 @@ import { type DocumentNode, Kind, parse } from 'graphql';
 type CodegenPlugin = Parameters<typeof codegen>[0]['pluginMap'][string];
 
 const RECORDS = '../../core/records/types.ts';
+const STEPS = '../../core/records/pipeline-steps.ts';
 
 const common = { useTypeImports: true, enumsAsTypes: true, disableDescriptions: true, skipTypename: true };
 
@@ -27,6 +28,8 @@ const server = {
     Conversion: `${RECORDS}#ConversionRecord`,
     ConversionFile: `${RECORDS}#DescribedFile`,
     Delivery: `${RECORDS}#Delivery`,
+    Pipeline: `${STEPS}#PipelineState`,
+    PipelineStep: `${STEPS}#StepState`,
     Webhook: `${RECORDS}#Webhook`,
     File: `${RECORDS}#FileRecord`,
     Stats: './window.ts#Window',

@@ -36,6 +36,8 @@ async function purge({ database, store }: Services, accountId: string): Promise<
   const limit = pLimit(AT_ONCE);
   // These go first, so that the cancels are not announced.
   await webhooks.deleteMany({ accountId });
+  // And these, so that no step starts after the cancels.
+  await untilNone(database.pipelines, { accountId }, (rows) => database.pipelines.deleteMany(among(rows)));
   await cancelAllOf(database, accountId);
   await untilNone(files, { accountId, $nor: [{ state: 'deleted', name: '' }] }, (batch) =>
     limit.map(batch, (file) => removeFile(database, store, file)),

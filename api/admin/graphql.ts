@@ -14,6 +14,7 @@ import { conversions } from './resolvers/conversions.ts';
 import { files } from './resolvers/files.ts';
 import { followUps } from './resolvers/follow-ups.ts';
 import { keys } from './resolvers/keys.ts';
+import { pipelines } from './resolvers/pipelines.ts';
 import { stats } from './resolvers/stats.ts';
 import { values } from './resolvers/values.ts';
 import type { Resolvers } from './schema.generated.ts';
@@ -28,7 +29,7 @@ export function graphqlHandler(services: Services): RequestHandler {
   const yoga = createYoga<object, Context>({
     schema: createSchema<Context>({
       typeDefs: readFileSync(join(import.meta.dirname, 'schema.graphql'), 'utf8'),
-      resolvers: [values, access, accounts, keys, conversions, followUps, files, classes, stats, auditLog],
+      resolvers: [values, access, accounts, keys, conversions, pipelines, followUps, files, classes, stats, auditLog],
     }),
     context: ({ request }) => ({
       ...services,

@@ -23,6 +23,7 @@ const MAX_COST = 50_000;
 
 /** Fields cost 1, but for those that go over many records. */
 const FIELD_COSTS: Record<string, number> = {
+  'Conversion.pipeline': 50,
   'Stats.total': 5000,
   'Stats.series': 5000,
   'Stats.failures': 5000,

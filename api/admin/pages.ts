@@ -44,10 +44,11 @@ export function pageById<Item extends { _id: string }>(
   collection: Collection<Item>,
   filter: Filter<Item>,
   args: PageArgs,
+  projection?: Record<string, number>,
 ): Promise<Page<Item>> {
   const last = positionIn(args, /^[a-z]{3}-[\w-]+$/);
   const rest = last ? { ...filter, _id: { $lt: last } } : filter;
   const find = (limit: number): Promise<Item[]> =>
-    collection.find<Item>(rest as Filter<Item>, { sort: { _id: -1 }, limit }).toArray();
+    collection.find<Item>(rest as Filter<Item>, { sort: { _id: -1 }, limit, projection }).toArray();
   return readPage(args, find, (item) => item._id);
 }

@@ -11,6 +11,10 @@ import type {
   Webhook as WebhookModel,
   FileRecord as FileRecordModel,
 } from '../../core/records/types.ts';
+import type {
+  PipelineState as PipelineStateModel,
+  StepState as StepStateModel,
+} from '../../core/records/pipeline-steps.ts';
 import type { Window as WindowModel } from './window.ts';
 import type { Context } from './context.ts';
 export type Maybe<T> = T | null | undefined;
@@ -35,6 +39,8 @@ export type Query = {
   accounts: AccountConnection;
   file?: Maybe<File>;
   files: FileConnection;
+  pipeline?: Maybe<Pipeline>;
+  pipelines: PipelineConnection;
   webhooks: WebhookConnection;
   deliveries: DeliveryConnection;
   exports: ConversionConnection;
@@ -81,6 +87,17 @@ export type QueryFilesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
 };
 
+export type QueryPipelineArgs = {
+  id: Scalars['ID']['input'];
+};
+
+export type QueryPipelinesArgs = {
+  accountId?: InputMaybe<Scalars['ID']['input']>;
+  status?: InputMaybe<PipelineStatus>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+};
+
 export type QueryWebhooksArgs = {
   accountId?: InputMaybe<Scalars['ID']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
@@ -122,6 +139,7 @@ export type Mutation = {
   revokeApiKey: ApiKey;
   cancelConversion: Conversion;
   retryConversion: Conversion;
+  cancelPipeline: Pipeline;
   retryDelivery: Delivery;
   setClassPaused: ConverterClass;
 };
@@ -160,6 +178,10 @@ export type MutationRetryConversionArgs = {
   id: Scalars['ID']['input'];
 };
 
+export type MutationCancelPipelineArgs = {
+  id: Scalars['ID']['input'];
+};
+
 export type MutationRetryDeliveryArgs = {
   id: Scalars['ID']['input'];
 };
@@ -194,6 +216,9 @@ export type Conversion = {
   output?: Maybe<ConversionFile>;
   export?: Maybe<Export>;
   warnings: Array<Warning>;
+  pipelineId?: Maybe<Scalars['ID']['output']>;
+  pipeline?: Maybe<Pipeline>;
+  stepName?: Maybe<Scalars['String']['output']>;
   targetFormat: Scalars['String']['output'];
   preset: Scalars['String']['output'];
   options: Scalars['JSONObject']['output'];
@@ -361,6 +386,37 @@ export type File = {
 };
 
 export type FileState = 'reserved' | 'ready' | 'deleted';
+
+export type Pipeline = {
+  id: Scalars['ID']['output'];
+  status: PipelineStatus;
+  accountId: Scalars['ID']['output'];
+  account?: Maybe<Account>;
+  reference?: Maybe<Scalars['String']['output']>;
+  requestId: Scalars['String']['output'];
+  steps: Array<PipelineStep>;
+  warnings: Array<Warning>;
+  createdAt: Scalars['DateTime']['output'];
+  finishedAt?: Maybe<Scalars['DateTime']['output']>;
+};
+
+export type PipelineStep = {
+  name: Scalars['String']['output'];
+  status: StepStatus;
+  needs: Array<Scalars['String']['output']>;
+  targetFormat: Scalars['String']['output'];
+  conversion?: Maybe<Conversion>;
+};
+
+export type PipelineStatus = 'processing' | 'completed' | 'failed' | 'cancelled';
+
+export type StepStatus =
+  'waiting' | 'skipped' | 'queued' | 'scanning' | 'processing' | 'completed' | 'failed' | 'cancelled';
+
+export type PipelineConnection = {
+  nodes: Array<Pipeline>;
+  pageInfo: PageInfo;
+};
 
 export type Export = {
   status: SendingStatus;
@@ -627,6 +683,13 @@ export type ResolversTypes = {
   UpdateApiKeyInput: UpdateApiKeyInput;
   File: ResolverTypeWrapper<FileRecordModel>;
   FileState: FileState;
+  Pipeline: ResolverTypeWrapper<PipelineStateModel>;
+  PipelineStep: ResolverTypeWrapper<StepStateModel>;
+  PipelineStatus: PipelineStatus;
+  StepStatus: StepStatus;
+  PipelineConnection: ResolverTypeWrapper<
+    Omit<PipelineConnection, 'nodes'> & { nodes: Array<ResolversTypes['Pipeline']> }
+  >;
   Export: ResolverTypeWrapper<Export>;
   Webhook: ResolverTypeWrapper<WebhookModel>;
   Delivery: ResolverTypeWrapper<DeliveryModel>;
@@ -685,6 +748,9 @@ export type ResolversParentTypes = {
   CreateApiKeyInput: CreateApiKeyInput;
   UpdateApiKeyInput: UpdateApiKeyInput;
   File: FileRecordModel;
+  Pipeline: PipelineStateModel;
+  PipelineStep: StepStateModel;
+  PipelineConnection: Omit<PipelineConnection, 'nodes'> & { nodes: Array<ResolversParentTypes['Pipeline']> };
   Export: Export;
   Webhook: WebhookModel;
   Delivery: DeliveryModel;
@@ -730,6 +796,18 @@ export type QueryResolvers<
   >;
   file?: Resolver<Maybe<ResolversTypes['File']>, ParentType, ContextType, RequireFields<QueryFileArgs, 'id'>>;
   files?: Resolver<ResolversTypes['FileConnection'], ParentType, ContextType, RequireFields<QueryFilesArgs, 'first'>>;
+  pipeline?: Resolver<
+    Maybe<ResolversTypes['Pipeline']>,
+    ParentType,
+    ContextType,
+    RequireFields<QueryPipelineArgs, 'id'>
+  >;
+  pipelines?: Resolver<
+    ResolversTypes['PipelineConnection'],
+    ParentType,
+    ContextType,
+    RequireFields<QueryPipelinesArgs, 'first'>
+  >;
   webhooks?: Resolver<
     ResolversTypes['WebhookConnection'],
     ParentType,
@@ -811,6 +889,12 @@ export type MutationResolvers<
     ContextType,
     RequireFields<MutationRetryConversionArgs, 'id'>
   >;
+  cancelPipeline?: Resolver<
+    ResolversTypes['Pipeline'],
+    ParentType,
+    ContextType,
+    RequireFields<MutationCancelPipelineArgs, 'id'>
+  >;
   retryDelivery?: Resolver<
     ResolversTypes['Delivery'],
     ParentType,
@@ -865,6 +949,9 @@ export type ConversionResolvers<
   output?: Resolver<Maybe<ResolversTypes['ConversionFile']>, ParentType, ContextType>;
   export?: Resolver<Maybe<ResolversTypes['Export']>, ParentType, ContextType>;
   warnings?: Resolver<Array<ResolversTypes['Warning']>, ParentType, ContextType>;
+  pipelineId?: Resolver<Maybe<ResolversTypes['ID']>, ParentType, ContextType>;
+  pipeline?: Resolver<Maybe<ResolversTypes['Pipeline']>, ParentType, ContextType>;
+  stepName?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   targetFormat?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   preset?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   options?: Resolver<ResolversTypes['JSONObject'], ParentType, ContextType>;
@@ -1010,6 +1097,41 @@ export type FileResolvers<
   conversionId?: Resolver<Maybe<ResolversTypes['ID']>, ParentType, ContextType>;
   createdAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   expiresAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+};
+
+export type PipelineResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Pipeline'] = ResolversParentTypes['Pipeline'],
+> = {
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  status?: Resolver<ResolversTypes['PipelineStatus'], ParentType, ContextType>;
+  accountId?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  account?: Resolver<Maybe<ResolversTypes['Account']>, ParentType, ContextType>;
+  reference?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  requestId?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  steps?: Resolver<Array<ResolversTypes['PipelineStep']>, ParentType, ContextType>;
+  warnings?: Resolver<Array<ResolversTypes['Warning']>, ParentType, ContextType>;
+  createdAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  finishedAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+};
+
+export type PipelineStepResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['PipelineStep'] = ResolversParentTypes['PipelineStep'],
+> = {
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  status?: Resolver<ResolversTypes['StepStatus'], ParentType, ContextType>;
+  needs?: Resolver<Array<ResolversTypes['String']>, ParentType, ContextType>;
+  targetFormat?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  conversion?: Resolver<Maybe<ResolversTypes['Conversion']>, ParentType, ContextType>;
+};
+
+export type PipelineConnectionResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['PipelineConnection'] = ResolversParentTypes['PipelineConnection'],
+> = {
+  nodes?: Resolver<Array<ResolversTypes['Pipeline']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
 };
 
 export type ExportResolvers<
@@ -1225,6 +1347,9 @@ export type Resolvers<ContextType = Context> = {
   CreatedApiKey?: CreatedApiKeyResolvers<ContextType>;
   ErasedAccount?: ErasedAccountResolvers<ContextType>;
   File?: FileResolvers<ContextType>;
+  Pipeline?: PipelineResolvers<ContextType>;
+  PipelineStep?: PipelineStepResolvers<ContextType>;
+  PipelineConnection?: PipelineConnectionResolvers<ContextType>;
   Export?: ExportResolvers<ContextType>;
   Webhook?: WebhookResolvers<ContextType>;
   Delivery?: DeliveryResolvers<ContextType>;

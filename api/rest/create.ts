@@ -96,7 +96,7 @@ function namedIn({ input_file_id: id, input_file_ids: ids, assets }: Item): Inpu
   return { files: ids ?? (id === undefined ? [] : [id]), assets };
 }
 
-function toOrder(
+export function toOrder(
   services: Services,
   { caller: { account }, requestId, version }: Call,
   item: Item,

@@ -1,7 +1,7 @@
 import { newId } from '../../core/ids.ts';
 import { abandonAllOf } from '../../core/records/endings.ts';
 import { isUsable, removeFile, reservation, uploadKey } from '../../core/records/files.ts';
-import { readersOf } from '../../core/records/inputs.ts';
+import { isAwaited } from '../../core/records/pipelines.ts';
 import type { ReadyFile } from '../../core/records/types.ts';
 import { INPUT_DELETED } from '../../core/worker-protocol.ts';
 import type { Services } from '../services.ts';
@@ -41,8 +41,7 @@ export async function getFile({ database }: Services, { caller, id }: Call): Pro
 export async function deleteFile({ database, store }: Services, { caller, id }: Call): Promise<Reply> {
   const file = await database.files.findOne({ _id: id, accountId: caller.account._id });
   // Expiry spares the input of an unfinished conversion, so its owner must still be able to delete it.
-  const isHeld = (): Promise<unknown> => database.conversions.findOne(readersOf(id));
-  if (file?.state !== 'ready' || (file.expiresAt <= new Date() && !(await isHeld())))
+  if (file?.state !== 'ready' || (file.expiresAt <= new Date() && !(await isAwaited(database, file))))
     throw notFound('finalized file', id);
   await removeFile(database, store, file);
   // Any that this misses fail in the same way when their worker finds nothing to fetch.

@@ -3,6 +3,7 @@ import { cancelBulk, getBulk } from './bulks.ts';
 import { cancelConversion, getConversion, getOutput } from './conversions.ts';
 import { convert } from './convert.ts';
 import { createBulk, createConversion } from './create.ts';
+import { createPipeline } from './create-pipeline.ts';
 import { deleteFile, getFile, presignUpload } from './files.ts';
 import { finalizeFile } from './finalize.ts';
 import { listFormats } from './formats.ts';
@@ -10,6 +11,7 @@ import { Idempotency } from './idempotency.ts';
 import { importFile } from './import.ts';
 import { listConversions, listFiles } from './lists.ts';
 import type { Handlers } from './operation.ts';
+import { cancelPipeline, getPipeline, getPipelineOutput, listPipelines } from './pipelines.ts';
 import type { Rates } from './rates.ts';
 import { ConversionReader } from './reader.ts';
 import { Turns } from './turns.ts';
@@ -45,6 +47,11 @@ export function createHandlers(services: Services, rates: Rates): Handlers {
     retryDelivery: (call) => webhooks.retryDelivery(rest, call),
     getBulk: (call) => getBulk(rest, call),
     cancelBulk: (call) => cancelBulk(rest, call),
+    createPipeline: (call) => createPipeline(rest, call),
+    listPipelines: (call) => listPipelines(rest, call),
+    getPipeline: (call) => getPipeline(rest, call),
+    getPipelineOutput: (call) => getPipelineOutput(rest, call),
+    cancelPipeline: (call) => cancelPipeline(rest, call),
     getUsage: (call) => getUsage(rest, call),
   };
 }

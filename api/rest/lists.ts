@@ -58,6 +58,6 @@ function timeFilter(call: Call, after: string | undefined): Filter<ConversionRec
 
 export async function listFiles({ database }: Services, call: Call): Promise<Reply<Page<Schemas['File']>>> {
   const usable = { accountId: call.caller.account._id, state: 'ready', expiresAt: { $gt: new Date() } } as const;
-  const page = await pageById(database.files, usable, call, FILE_LISTING_INDEX);
+  const page = await pageById(database.files, usable, call, { hint: FILE_LISTING_INDEX });
   return { status: 200, body: { ...page, data: (page.data as ReadyFile[]).map(presentFile) } };
 }

@@ -1,5 +1,5 @@
 /** Lists, a page at a time. A cursor holds the position of the last item of the page before. */
-import type { Collection, Filter, Hint } from 'mongodb';
+import type { Collection, Filter, FindOptions } from 'mongodb';
 import { invalidField } from './errors.ts';
 import type { Call } from './operation.ts';
 
@@ -32,14 +32,14 @@ export function pageById<Item extends { _id: string }>(
   collection: Collection<Item>,
   filter: Filter<Item>,
   call: Call,
-  hint?: Hint,
+  options?: Pick<FindOptions, 'hint' | 'projection'>,
 ): Promise<Page<Item>> {
   return readPage(call, {
     shape: /^[a-z]{3}-[a-z\d]{26}$/,
     positionOf: (item) => item._id,
     find(limit, after) {
       const rest = after ? { ...filter, _id: { $lt: after } } : filter;
-      return collection.find<Item>(rest as Filter<Item>, { sort: { _id: -1 }, limit, hint }).toArray();
+      return collection.find<Item>(rest as Filter<Item>, { sort: { _id: -1 }, limit, ...options }).toArray();
     },
   });
 }

@@ -14,13 +14,22 @@ export function invalidRequest({ validation, request }: Context, version: Versio
   const { missingProperty, additionalProperty } = complaint.params as Record<string, string | undefined>;
   const extra = missingProperty ?? additionalProperty;
   const field = nameOf(extra && extra !== 'requestBody' ? [...path, extra] : path);
-  const index = path[0] === 'items' && path[1] ? { index: Number(path[1]) } : {};
   const fault =
     additionalProperty === undefined
       ? faultOf(complaint, value, path)
       : `is not a field of this request; ${contractPath(version)} lists the fields`;
   const message = `${field || 'The body'} ${fault}.`;
-  return new ApiError('invalid_request', message, { details: { field: field || undefined, ...index } });
+  return new ApiError('invalid_request', message, {
+    details: { field: field || undefined, ...itemAt(path, request.body) },
+  });
+}
+
+/** The item of a bulk, or the step of a pipeline, that a path leads into. */
+function itemAt([list, place]: string[], body: unknown): { index?: number; step?: string } {
+  if (!place || (list !== 'items' && list !== 'steps')) return {};
+  const index = Number(place);
+  const name = (body as { steps?: ({ name?: unknown } | null)[] }).steps?.[index]?.name;
+  return { index, step: list === 'steps' && typeof name === 'string' ? name.slice(0, 63) : undefined };
 }
 
 function faultOf({ keyword, message, params, instancePath }: Complaint, value: unknown, path: string[]): string {

@@ -1,15 +1,18 @@
 /** Which events the end of a conversion brings about, and what each says. */
 import { type Database, LISTING_INDEXES } from '../../core/records/database.ts';
+import { readPipeline } from '../../core/records/pipelines.ts';
 import type { ConversionRecord, Delivery } from '../../core/records/types.ts';
 import type { Event } from '../../core/records/webhooks.ts';
-import { bulkSnapshotOf, findBulk, snapshotOf } from '../../core/snapshots.ts';
+import { bulkSnapshotOf, findBulk, pipelineSnapshotOf, snapshotOf } from '../../core/snapshots.ts';
 import type { Services } from '../world.ts';
 
-/** Two records may bring about the same event of their bulk. It is stored once. */
+/** Two records may bring about the same event of their bulk or pipeline. It is stored once. */
 export async function eventsOf(database: Database, records: ConversionRecord[]): Promise<Event[]> {
   const bulkIds = new Set(records.flatMap(({ bulkId }) => bulkId ?? []));
   const ofBulks = await Promise.all([...bulkIds].map((bulkId) => bulkEvents(database, bulkId)));
-  return [...records.flatMap(conversionEvents), ...ofBulks.flat()];
+  const pipelineIds = new Set(records.flatMap(({ step }) => step?.pipelineId ?? []));
+  const ofPipelines = await Promise.all([...pipelineIds].map((id) => pipelineEvents(database, id)));
+  return [...records.flatMap(conversionEvents), ...ofBulks.flat(), ...ofPipelines.flat()];
 }
 
 function conversionEvents({ _id, status, finishedAt }: ConversionRecord): Event[] {
@@ -24,6 +27,12 @@ async function bulkEvents({ conversions }: Database, bulkId: string): Promise<Ev
   return open ? [] : [{ type: 'bulk.finished', subject: bulkId, occurredAt: new Date() }];
 }
 
+async function pipelineEvents(database: Database, _id: string): Promise<Event[]> {
+  const { finishedAt, steps = [] } = (await readPipeline(database, { _id })) ?? {};
+  const isExporting = steps.some(({ conversion }) => conversion?.export?.status === 'pending');
+  return finishedAt && !isExporting ? [{ type: 'pipeline.finished', subject: _id, occurredAt: finishedAt }] : [];
+}
+
 /** Made anew for each try, so that its download addresses are alive. Gives nothing once the subject has expired. */
 export async function dataOf(
   { database, store }: Services,
@@ -33,6 +42,10 @@ export async function dataOf(
   if (type === 'bulk.finished') {
     const items = await findBulk(database, accountId, subject);
     return items.length > 0 ? bulkSnapshotOf(store, subject, items) : undefined;
+  }
+  if (type === 'pipeline.finished') {
+    const pipeline = await readPipeline(database, { _id: subject });
+    return pipeline && pipelineSnapshotOf(store, pipeline);
   }
   const record = await database.conversions.findOne({ _id: subject });
   return record ? snapshotOf(store, record) : undefined;

@@ -1,6 +1,7 @@
 /**
- * What follows a terminal status: first the export, then the events for webhooks. It is written into a record when that
- * is made, so whoever ends the conversion makes it due, and MongoDB alone says what is left to do.
+ * What follows a terminal status: the export, a pipeline's next steps, and the events for webhooks, in that order. It is
+ * written into a record when that is made, so whoever ends the conversion makes it due, and MongoDB alone says what is
+ * left to do.
  */
 import { FOLLOW_UP_INDEX } from '../../core/records/database.ts';
 import type { ConversionRecord } from '../../core/records/types.ts';

@@ -3,6 +3,9 @@ import { optionsOfRecord, sourceOfRecord } from '../records/conversions.ts';
 import { inputIdsOf } from '../records/inputs.ts';
 import type { ConversionRecord } from '../records/types.ts';
 
+/** A step's name is its owner's text, and Kubernetes refuses any other as a label. */
+const LABEL_VALUE = /^[a-z\d]([\w.-]{0,61}[a-z\d])?$/i;
+
 export function labelsOf(record: ConversionRecord): Record<string, string> {
   return {
     [LABELS.conversion]: record._id,
@@ -10,6 +13,8 @@ export function labelsOf(record: ConversionRecord): Record<string, string> {
     [LABELS.workerType]: record.workerType,
     [LABELS.sourceFormat]: sourceOfRecord(record) ?? '',
     ...(record.bulkId && { [LABELS.bulk]: record.bulkId }),
+    ...(record.step && { [LABELS.pipeline]: record.step.pipelineId }),
+    ...(record.step && LABEL_VALUE.test(record.step.name) && { [LABELS.step]: record.step.name }),
   };
 }
 

@@ -13,7 +13,7 @@ import { type Account, type ConversionRecord, type ReadyFile, SCHEMA_VERSION } f
 
 export interface Order extends Pick<
   ConversionRecord,
-  'requestId' | 'preserveMetadata' | 'bulkId' | 'retryOf' | 'reference'
+  'requestId' | 'preserveMetadata' | 'bulkId' | 'step' | 'retryOf' | 'reference'
 > {
   id: string;
   account: Account;

@@ -8,6 +8,7 @@ import {
   type Delivery,
   type FileRecord,
   type IdempotencyRow,
+  type PipelineRecord,
   SCHEMA_VERSION,
   type Webhook,
 } from './types.ts';
@@ -17,6 +18,7 @@ interface Collections {
   apiKeys: Collection<ApiKey>;
   files: Collection<FileRecord>;
   conversions: Collection<ConversionRecord>;
+  pipelines: Collection<PipelineRecord>;
   webhooks: Collection<Webhook>;
   deliveries: Collection<Delivery>;
   idempotency: Collection<IdempotencyRow>;
@@ -113,6 +115,13 @@ const INDEXES: Record<keyof Collections, IndexDescription[]> = {
     { key: FOLLOW_UP_INDEX, partialFilterExpression: { active: false, followUp: { $exists: true } } },
     { key: { 'export.status': 1, _id: -1 }, partialFilterExpression: { 'export.status': { $exists: true } } },
   ],
+  pipelines: [
+    { key: { accountId: 1, _id: -1 } },
+    { key: { status: 1, _id: -1 } },
+    { key: { accountId: 1, waiting: 1 }, ...unfinished },
+    { key: { holds: 1 }, ...unfinished },
+    { key: { finishedAt: 1 }, sparse: true },
+  ],
   webhooks: [{ key: { accountId: 1, place: 1 }, unique: true }],
   deliveries: [
     { key: { subject: 1, type: 1, webhookId: 1 }, unique: true },
@@ -146,6 +155,7 @@ export function openDatabase(settings: Pick<SharedSettings, 'mongodbUrl' | 'mong
     apiKeys: db.collection('apiKeys'),
     files: db.collection('files'),
     conversions: db.collection('conversions'),
+    pipelines: db.collection('pipelines'),
     webhooks: db.collection('webhooks'),
     deliveries: db.collection('deliveries'),
     idempotency: db.collection('idempotency'),

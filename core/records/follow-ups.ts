@@ -23,6 +23,16 @@ export function destinationOf(record: ConversionRecord, keyring: Keyring): Desti
   return opened?.destination ? (JSON.parse(opened.destination) as Destination) : undefined;
 }
 
+/** The record with its passwords and its export's address under the current key. */
+export function resealed(record: ConversionRecord, keyring: Keyring): ConversionRecord {
+  const { _id, sealed, export: stored } = record;
+  return {
+    ...record,
+    sealed: sealed && keyring.reseal(sealed, _id),
+    export: stored && { ...stored, sealed: stored.sealed && keyring.reseal(stored.sealed, exportOwner(_id)) },
+  };
+}
+
 /** How the export stands. One with nothing to send has failed, even before the follow-up has written that down. */
 export function exportOf({ export: stored, status, active }: ConversionRecord): Omit<Export, 'sealed'> | undefined {
   if (!stored) return undefined;

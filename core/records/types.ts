@@ -154,6 +154,8 @@ export interface ConversionRecord extends Stored {
   tier: Tier;
   requestId: string;
   bulkId?: string;
+  /** Its place in a pipeline. */
+  step?: { pipelineId: string; name: string };
   retryOf?: string;
   /** The caller's own text. */
   reference?: string;
@@ -205,6 +207,38 @@ export interface ConversionRecord extends Stored {
   export?: Export;
   /** There until all is done that follows the terminal status. `dueAt` is the earliest for the export's next try. */
   followUp?: { dueAt: Date };
+}
+
+export const PIPELINE_STATUSES = ['processing', 'completed', 'failed', 'cancelled'] as const;
+export type PipelineStatus = (typeof PIPELINE_STATUSES)[number];
+
+export interface Step {
+  name: string;
+  /** Allotted at create, so that no step can get two conversions. */
+  conversionId: string;
+  target: string;
+  /** The names of the earlier steps whose outputs it reads. */
+  needs: string[];
+  state: 'waiting' | 'started' | 'skipped';
+  /** Its record, while it waits. An output that it will read goes by the id of the conversion that is to make it. */
+  draft?: ConversionRecord;
+}
+
+export interface PipelineRecord extends Stored {
+  /** Rises with every write. */
+  rev: number;
+  accountId: string;
+  requestId: string;
+  reference?: string;
+  status: PipelineStatus;
+  active: boolean;
+  steps: Step[];
+  /** How many steps wait. They count among their account's unfinished conversions. */
+  waiting: number;
+  /** The ids of all that the drafts read, which expiry spares. */
+  holds: string[];
+  createdAt: Date;
+  finishedAt?: Date;
 }
 
 export const EVENT_TYPES = [

@@ -2,7 +2,7 @@
 import { GraphQLScalarType, valueFromASTUntyped } from 'graphql';
 import { z } from 'zod';
 import { WORKER_TYPES } from '../../../core/catalog/types.ts';
-import { STATUSES } from '../../../core/records/types.ts';
+import { PIPELINE_STATUSES, STATUSES } from '../../../core/records/types.ts';
 import { ERROR_CODES } from '../../../core/worker-protocol.ts';
 import { refusal } from '../errors.ts';
 
@@ -29,6 +29,8 @@ export const values = {
   ConversionStatus: upperCased(STATUSES),
   WorkerType: upperCased([...WORKER_TYPES, 'other']),
   ErrorCode: upperCased(ERROR_CODES),
+  PipelineStatus: upperCased(PIPELINE_STATUSES),
+  StepStatus: upperCased(['waiting', 'skipped', ...STATUSES]),
   AttemptOutcome: upperCased(['completed', 'failed', 'cancelled', 'lost']),
   SendingStatus: upperCased(['pending', 'done', 'failed']),
   FileState: upperCased(['reserved', 'ready', 'deleted']),

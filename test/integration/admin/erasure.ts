@@ -40,7 +40,12 @@ export async function erasure(t, stack) {
   const bytes = await png();
   const unfinalized = await client.stage(bytes);
   await pause(stack, 'image');
-  const queued = await client.convert(file);
+  const steps = [
+    { name: 'first', inputs: [{ file: file.id }], target_format: 'webp' },
+    { name: 'second', inputs: [{ step: 'first' }], target_format: 'jpg' },
+  ];
+  const pipeline = await client.send('POST', '/pipelines', { steps }, { 'idempotency-key': 'erased' });
+  const queued = pipeline.body.steps[0].conversion.id;
   const kept = await neighbour.convert(await neighbour.upload());
   await until(() => stack.kubectl('get', 'conversion', queued));
   t.match(JSON.stringify(await auditOf(stack, accountId)), 'diary.txt');

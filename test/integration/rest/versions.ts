@@ -16,7 +16,7 @@ export async function versions(t, stack) {
     const [old, current] = [await v1.snapshot(body.id), await v2.snapshot(body.id)];
     t.same(
       Object.keys(current).filter((key) => !(key in old)),
-      ['reference', 'bulk_id', 'export'],
+      ['reference', 'bulk_id', 'pipeline_id', 'export'],
     );
     t.notOk('sha256' in file);
     for (const more of [{ reference: 'x' }, { preset: undefined }, { export: { url: 'http://127.0.0.1/' } }])
