@@ -11,7 +11,9 @@ export type ErrorCode =
   | 'connection_lost'
   | 'transfer_failed'
   | 'unexpected_response'
-  | 'output_exists';
+  | 'output_exists'
+  | 'service_too_old'
+  | 'invalid_signature';
 
 interface Facts {
   status?: number;

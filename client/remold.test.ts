@@ -7,6 +7,7 @@ import { drop, json, refuse, scriptedService } from '../test/support/scripted-se
 import { Remold } from './index.ts';
 
 const CREATE = 'POST /v1/conversions';
+const REQUEST = { input_file_id: 'f1', target_format: 'webp', preset: { id: 'web' } };
 const POLL = 'GET /v1/conversions/c1';
 const completed = (download_url) => json(200, { id: 'c1', status: 'completed', output: { download_url } });
 const bytes = (content) => (response) => response.end(content);
@@ -60,7 +61,7 @@ t.test('a busy scanner and a full queue are waited out, with no patience for out
   const { client } = await setUp(t, faults, { retrySeconds: 0 });
   t.has(await client.finalize('f1', {}), { id: 'f1' });
   await t.rejects(client.finalize('f1', {}), { code: 'unavailable' });
-  t.has(await client.createConversion({}), { id: 'c1' });
+  t.has(await client.createConversion(REQUEST), { id: 'c1' });
 });
 
 t.test('a create is repeated under one Idempotency-Key, after the wait that the API asks for', async (t) => {
@@ -71,8 +72,8 @@ t.test('a create is repeated under one Idempotency-Key, after the wait that the 
     json(202, { id: 'c1' }),
   ];
   const { client, callsTo, retries } = await setUp(t, () => ({ [CREATE]: answers }));
-  await client.createConversion({});
-  await client.createConversion({});
+  await client.createConversion(REQUEST);
+  await client.createConversion(REQUEST);
   const keys = callsTo(CREATE).map(({ headers }) => headers['idempotency-key']);
   t.same(
     keys.map((key) => keys.indexOf(key)),
@@ -93,7 +94,7 @@ t.test('refusals, the daily limit and an outage that lasts are thrown with their
     refuse(503, 'unavailable'),
   ];
   const { client } = await setUp(t, () => ({ [CREATE]: answers }), { retrySeconds: 0.1 });
-  const create = () => client.createConversion({});
+  const create = () => client.createConversion(REQUEST);
   await t.rejects(create, { code: 'invalid_value', status: 400, requestId: 'r1', details: { field: 'options.width' } });
   await t.rejects(create, { code: 'daily_limit_reached', retryAfterSeconds: 9000 });
   await t.rejects(create, { code: 'unexpected_response' });
@@ -182,7 +183,7 @@ t.test('an abort ends a long poll, a wait for the rate and a stream that never e
   const { client } = await setUp(t, faults, { onRetry: () => stop.abort() });
   await t.rejects(client.waitFor('c1', { signal: stop.signal }), { name: 'AbortError' });
   stop = new AbortController();
-  await t.rejects(client.createConversion({}, { signal: stop.signal }), { name: 'AbortError' });
+  await t.rejects(client.createConversion(REQUEST, { signal: stop.signal }), { name: 'AbortError' });
   await t.rejects(client.upload(new PassThrough(), { signal: AbortSignal.timeout(50) }), { name: 'TimeoutError' });
 });
 

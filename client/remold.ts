@@ -1,24 +1,28 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { Api } from './api.ts';
+import { Api, route } from './api.ts';
 import { RemoldError } from './errors.ts';
 import { pause } from './retries.ts';
-import { nameOf, pathOf, type Source, withSource } from './source.ts';
+import { isAddress, nameOf, pathOf, type Source, withSource } from './source.ts';
 import { getBytes, mayHaveExpired, putBytes } from './transfer.ts';
 import type * as T from './types.ts';
+import { Webhooks } from './webhooks.ts';
 import { refuseIfPresent, writeWhole } from './whole-file.ts';
 
 const DETECT = 'application/octet-stream';
 const CANCEL_MS = 5000;
+const V1_FIELDS = new Set(['input_file_id', 'target_format', 'preset', 'options', 'preserve_metadata']);
 
 /** A client of one Remold service, under one API key. */
 export class Remold {
+  readonly webhooks: Webhooks;
   readonly #api: Api;
   #formats?: T.Formats;
 
   constructor(options: T.ClientOptions = {}) {
     this.#api = new Api(options);
+    this.webhooks = new Webhooks(this.#api);
   }
 
   /** Takes all five steps. An abort also cancels the conversion. */
@@ -33,6 +37,8 @@ export class Remold {
       preset: { id: options.preset ?? (await this.#firstPreset(file.mime_type, options)) },
       options: options.options,
       preserve_metadata: options.preserveMetadata,
+      reference: options.reference,
+      export: options.export,
     };
     const { id } = await this.createConversion(request, options);
     const conversion = await this.waitFor(id, options).catch(async (error: unknown) => {
@@ -46,11 +52,23 @@ export class Remold {
 
   /** The targets, presets and options of the key's tier, by the MIME type of the source. */
   async formats(options: T.CallOptions = {}): Promise<T.Formats> {
-    return (await this.#api.call<{ formats: T.Formats }>('GET', '/formats', options)).formats;
+    return (await this.#api.callNewest<{ formats: T.Formats }>('GET', '/formats', options)).formats;
   }
 
-  /** Presigns, puts and finalizes. */
+  /** The newest version of the API that the service has. */
+  async apiVersion(options: T.CallOptions = {}): Promise<T.Version> {
+    if (!this.#api.newest) await this.formats(options);
+    return this.#api.newest ?? 'v1';
+  }
+
+  /** Presigns, puts and finalizes. An address is imported instead. */
   async upload(input: T.Input, options: T.UploadOptions = {}): Promise<T.FileRecord> {
+    if (isAddress(input)) {
+      return this.importFile(
+        { url: (input as string | URL).toString(), filename: options.filename, headers: options.headers },
+        options,
+      );
+    }
     const { filename = nameOf(input), mime = DETECT } = options;
     const reserveAndPut = async (source: Source, mayRenew: boolean): Promise<T.Reservation> => {
       if (source.size === 0) throw new RemoldError('invalid_input', 'The file is empty.');
@@ -79,34 +97,63 @@ export class Remold {
   }
 
   finalize(fileId: string, body: T.FinalizeRequest, options: T.CallOptions = {}): Promise<T.FileRecord> {
-    return this.#api.call('POST', `/files/${encodeURIComponent(fileId)}/finalize`, { ...options, body, slow: true });
+    return this.#api.callNewest('POST', route`/files/${fileId}/finalize`, { ...options, body, slow: true });
   }
 
-  async deleteFile(fileId: string, options: T.CallOptions = {}): Promise<void> {
-    let mayBeDone = false;
-    const shouldRetry = (error: RemoldError): boolean => {
-      mayBeDone ||= error.status !== 429;
-      return options.shouldRetry?.(error) !== false;
-    };
-    try {
-      await this.#api.call('DELETE', `/files/${encodeURIComponent(fileId)}`, { ...options, shouldRetry });
-    } catch (error) {
-      if (!(mayBeDone && error instanceof RemoldError && error.code === 'not_found')) throw error;
-    }
+  /** Has the service fetch a file. */
+  importFile(body: T.ImportRequest, options: T.CallOptions = {}): Promise<T.FileRecord> {
+    return this.#api.call('POST', '/files/import', { ...options, version: 'v2', body, slow: true });
   }
 
-  createConversion(body: T.ConversionRequest, options: T.CreateOptions = {}): Promise<T.Conversion> {
-    return this.#create('/conversions', body, options);
+  getFile(fileId: string, options: T.CallOptions = {}): Promise<T.FileRecord> {
+    return this.#api.call('GET', route`/files/${fileId}`, { ...options, version: 'v2' });
   }
 
-  createBulk(items: T.ConversionRequest[], options: T.CreateOptions = {}): Promise<T.Bulk> {
-    return this.#create('/conversions/bulk', { items }, options);
+  /** The inputs and outputs that can still be used, newest first. */
+  listFiles(options: T.ListOptions = {}): AsyncIterable<T.FileRecord> {
+    return this.#api.list('/files', options);
   }
 
-  /** With `waitSeconds` (at most 60) it answers at the terminal status, or when that time is up. */
-  getConversion(id: string, options: T.CallOptions & { waitSeconds?: number } = {}): Promise<T.Snapshot> {
-    const query = options.waitSeconds ? `?wait=${options.waitSeconds}` : '';
-    return this.#api.call('GET', `/conversions/${encodeURIComponent(id)}${query}`, options);
+  deleteFile(fileId: string, options: T.CallOptions = {}): Promise<void> {
+    return this.#api.delete(route`/files/${fileId}`, options);
+  }
+
+  createConversion(body: T.CreateRequest, options: T.CreateOptions = {}): Promise<T.Conversion> {
+    return this.#api.call('POST', '/conversions', { ...keyed(options), version: versionFor([body]), body });
+  }
+
+  createBulk(items: T.CreateRequest[], options: T.BulkOptions = {}): Promise<T.Bulk> {
+    const alone = { ...keyed(options), version: versionFor(items), body: { items } };
+    if (!options.shareJobs) return this.#api.call('POST', '/conversions/bulk', alone);
+    const shared = { ...alone, body: { items, share_jobs: true } };
+    return this.#api.callNewest('POST', '/conversions/bulk', shared, alone.version === 'v1' ? alone : shared);
+  }
+
+  getBulk(id: string, options: T.PollOptions = {}): Promise<T.BulkSnapshot> {
+    return this.#api.call('GET', route`/bulks/${id}`, { ...polling(options), version: 'v2' });
+  }
+
+  cancelBulk(id: string, options: T.CallOptions = {}): Promise<T.BulkSnapshot> {
+    return this.#api.call('POST', route`/bulks/${id}/cancel`, { ...options, version: 'v2' });
+  }
+
+  getConversion(id: string, options: T.PollOptions = {}): Promise<T.Snapshot> {
+    return this.#api.callNewest('GET', route`/conversions/${id}`, polling(options));
+  }
+
+  /** Newest first. */
+  listConversions(filter: T.ConversionFilter = {}): AsyncIterable<T.Snapshot> {
+    const { status, reference, bulkId: bulk_id, createdAfter: created_after, createdBefore: created_before } = filter;
+    return this.#api.list('/conversions', filter, { status, reference, bulk_id, created_after, created_before });
+  }
+
+  /** The account's limits, and what it converted on each day. */
+  usage(options: T.UsageOptions = {}): Promise<T.Usage> {
+    return this.#api.call('GET', '/usage', {
+      ...options,
+      version: 'v2',
+      query: { from: options.from, to: options.to },
+    });
   }
 
   /** Gives the snapshot of the completed conversion, and throws if it fails or is cancelled. */
@@ -127,7 +174,7 @@ export class Remold {
   }
 
   cancel(id: string, options: T.CallOptions = {}): Promise<T.Snapshot> {
-    return this.#api.call('POST', `/conversions/${encodeURIComponent(id)}/cancel`, options);
+    return this.#api.callNewest('POST', route`/conversions/${id}/cancel`, options);
   }
 
   /** The output of a completed conversion, named by its id or its snapshot. */
@@ -143,10 +190,6 @@ export class Remold {
     await writeWhole(pathOf(path), this.download(conversion, options), options.overwrite);
   }
 
-  #create<Answer>(path: string, body: object, options: T.CreateOptions): Promise<Answer> {
-    return this.#api.call('POST', path, { ...options, body, idempotencyKey: options.idempotencyKey || randomUUID() });
-  }
-
   async #firstPreset(mime: string, options: T.ConvertOptions): Promise<string> {
     if (!this.#formats?.[mime]?.[options.to]) this.#formats = await this.formats(options);
     // For a pair that is not offered any id will do: the API's refusal names the pairs that are.
@@ -160,4 +203,20 @@ export class Remold {
       ? new RemoldError('output_expired', 'The output has expired or was deleted.', { conversion })
       : new RemoldError('not_ready', `The conversion is ${conversion.status}, so it has no output.`, { conversion });
   }
+}
+
+function keyed(options: T.CreateOptions): T.CreateOptions {
+  return { ...options, idempotencyKey: options.idempotencyKey || randomUUID() };
+}
+
+function polling(options: T.PollOptions): T.CallOptions & { query: { wait?: number } } {
+  return { ...options, query: { wait: options.waitSeconds || undefined } };
+}
+
+/** What /v1 can take goes there: every service has it, and an Idempotency-Key answers for one version alone. */
+function versionFor(requests: T.CreateRequest[]): T.Version {
+  const fitsV1 = (request: T.CreateRequest): boolean =>
+    request.preset !== undefined &&
+    Object.entries(request).every(([field, value]) => value === undefined || V1_FIELDS.has(field));
+  return requests.every(fitsV1) ? 'v1' : 'v2';
 }

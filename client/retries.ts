@@ -8,7 +8,7 @@ const PASSING_STATUSES = new Set([408, 502, 503, 504]);
 
 export type RetryPolicy = Pick<ClientOptions, 'retrySeconds' | 'onRetry'>;
 
-/** The retries of one call. Every call that the client makes is safe to repeat. */
+/** The retries of one call. A call that is not safe to repeat says so through `shouldRetry`. */
 export class Retries {
   readonly #options: RetryPolicy & CallOptions;
   #failures = 0;

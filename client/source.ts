@@ -20,6 +20,11 @@ export function pathOf(path: string | URL): string {
   return typeof path === 'string' ? path : fileURLToPath(path);
 }
 
+/** Whether the service is to fetch it. Any other text or URL is a path. */
+export function isAddress(input: Input): boolean {
+  return (typeof input === 'string' || input instanceof URL) && /^https?:\/\//i.test(input.toString());
+}
+
 export function nameOf(input: Input): string {
   if (typeof input === 'string' || input instanceof URL) return basename(pathOf(input));
   return 'path' in input && typeof input.path === 'string' ? basename(input.path) : 'file';

@@ -9,15 +9,31 @@ export type PresignRequest = Schemas['PresignRequest'];
 export type Reservation = Schemas['Reservation'];
 export type FinalizeRequest = Schemas['FinalizeRequest'];
 export type FileRecord = Schemas['File'];
-/** /v1 needs a preset. */
-export type ConversionRequest = Schemas['ConversionRequest'] & Required<Pick<Schemas['ConversionRequest'], 'preset'>>;
+export type ImportRequest = Schemas['ImportRequest'];
+export type CreateRequest = Schemas['ConversionRequest'];
+/** A request that names what /v1 needs. */
+export type ConversionRequest = CreateRequest & Required<Pick<CreateRequest, 'input_file_id' | 'preset'>>;
 export type Conversion = Schemas['Conversion'];
 export type Bulk = Schemas['Bulk'];
 export type Snapshot = Schemas['Snapshot'];
 export type Warning = Schemas['Warning'];
 export type Facts = NonNullable<Schemas['Facts']>;
+export type BulkSnapshot = Schemas['BulkSnapshot'];
+export type Usage = Schemas['Usage'];
+export type Webhook = Schemas['Webhook'];
+export type WebhookWithSecret = Schemas['WebhookWithSecret'];
+export type WebhookRequest = Schemas['WebhookRequest'];
+export type WebhookChange = Schemas['WebhookChange'];
+export type Delivery = Schemas['Delivery'];
+export type Version = 'v1' | 'v2';
 
-/** A path, the bytes themselves, or a stream of them (Node's or the web's). */
+export type WebhookEvent = { timestamp: string } & (
+  | { type: 'conversion.completed' | 'conversion.failed' | 'conversion.cancelled'; data: Snapshot }
+  | { type: 'bulk.finished'; data: BulkSnapshot }
+  | { type: 'webhook.test'; data: { webhook_id: string } }
+);
+
+/** A path, an http or https address, the bytes themselves, or a stream of them (Node's or the web's). */
 export type Input = string | URL | Uint8Array | AsyncIterable<Uint8Array>;
 
 export type Progress =
@@ -32,7 +48,7 @@ export interface Retry {
 }
 
 export interface ClientOptions {
-  /** `REMOLD_URL` if absent. `/v1` is added unless it ends so. */
+  /** `REMOLD_URL` if absent. It may end in `/v1`, in `/v2` or in neither. */
   url?: string;
   /** `REMOLD_API_KEY` if absent. */
   apiKey?: string;
@@ -56,6 +72,35 @@ export interface CreateOptions extends CallOptions {
   idempotencyKey?: string;
 }
 
+export interface BulkOptions extends CreateOptions {
+  /** Lets the items follow one another in a Job, which is quicker for small files. An older service does without. */
+  shareJobs?: boolean;
+}
+
+export interface PollOptions extends CallOptions {
+  /** Answers at the end of the work, or when this time is up. At most 60. */
+  waitSeconds?: number;
+}
+
+export interface ListOptions extends CallOptions {
+  /** The most items to give. All if absent. */
+  limit?: number;
+}
+
+export interface ConversionFilter extends ListOptions {
+  status?: Snapshot['status'];
+  reference?: string;
+  bulkId?: string;
+  createdAfter?: Date | string;
+  createdBefore?: Date | string;
+}
+
+export interface UsageOptions extends CallOptions {
+  /** A UTC day, such as `2027-01-31`. The last 30 days if both are absent. */
+  from?: string;
+  to?: string;
+}
+
 export interface UploadOptions extends ProgressOptions {
   /** That of the path if absent. Its ending tells text formats apart, such as Markdown from plain text. */
   filename?: string;
@@ -63,6 +108,8 @@ export interface UploadOptions extends ProgressOptions {
   mime?: string;
   /** The length of a stream. With it the stream is not spooled to disk, and so a broken upload cannot be retried. */
   size?: number;
+  /** What the service sends along when it fetches an address. */
+  headers?: Record<string, string>;
 }
 
 export interface WaitOptions extends ProgressOptions {
@@ -84,4 +131,8 @@ export interface ConvertOptions extends UploadOptions, WaitOptions, SaveOptions 
   preset?: string;
   options?: ConversionRequest['options'];
   preserveMetadata?: boolean;
+  /** Your own text, which comes back in snapshots and events. */
+  reference?: string;
+  /** An address to which the service also sends the output, once the conversion has completed. */
+  export?: CreateRequest['export'];
 }
