@@ -11,6 +11,7 @@ export interface Reason {
 
 const HINTS: Partial<Record<string, string>> = {
   unreachable: 'Run `remold doctor`.',
+  service_too_old: 'Ask its operator to upgrade it.',
   unauthorized: 'Check REMOLD_API_KEY.',
   password_required: 'Give it with --ask-input-password, --input-password-file or --input-password-env.',
 };

@@ -1,9 +1,11 @@
 /** The commands and their flags. Each loads its own code only when it runs, which keeps help quick. */
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
+import { defineAccount } from './account/command.ts';
 import { defineAdmin } from './admin/command.ts';
 import { defineConvert } from './convert/command.ts';
 import { explain, UsageError } from './failure.ts';
+import { needNode24 } from './node-24.ts';
 import { examples } from './terminal/examples.ts';
 import { printableLines } from './terminal/text.ts';
 
@@ -35,6 +37,7 @@ function buildProgram(): Command {
     .addHelpText('after', SERVICE);
   defineConvert(program.command('convert'));
   defineQueries(program);
+  defineAccount(program);
   defineStack(program);
   defineAdmin(program.command('admin'));
   return program;
@@ -76,6 +79,7 @@ function defineStack(program: Command): void {
     .description('Starts Remold in REMOLD_HOME, installing what it needs. Run again, it reuses what runs.')
     .addHelpText('after', `${examples('up')}\n  REMOLD_HOME=~/second-stack remold up`)
     .action(async () => {
+      await needNode24();
       await (await import('./stack/up.ts')).up();
     });
   program
@@ -83,7 +87,10 @@ function defineStack(program: Command): void {
     .summary('stop it, and keep its data')
     .description('Ends every process of the stack in REMOLD_HOME, and keeps its data.')
     .addHelpText('after', examples('down'))
-    .action(async () => (await import('./commands/down.ts')).stopStack());
+    .action(async () => {
+      await needNode24();
+      await (await import('./commands/down.ts')).stopStack();
+    });
   program
     .command('doctor')
     .summary('say what is missing or down, and how to mend it')

@@ -2,6 +2,7 @@
 # Installs Node 24, the servers and the Kubernetes tools from conda-forge, once, and prints their prefix.
 # `toolchain.sh engines` does the same for the engines, whose programs are then in the prefix's folder `engines`.
 # `toolchain.sh verapdf` brings the validator with which the tests and `make figures` judge PDF/A.
+# `toolchain.sh node20` brings the oldest Node of the packages, under which the tests install them.
 # It is a shell script because it runs before there is a Node that can run the rest.
 set -eu
 
@@ -13,6 +14,9 @@ if [ "$kind" = engines ]; then
 elif [ "$kind" = verapdf ]; then
   packages='verapdf=1.31.79 openjdk=21'
   contents='veraPDF and its Java (about 700 MB, once)'
+elif [ "$kind" = node20 ]; then
+  packages='nodejs=20.20'
+  contents='Node 20 (about 300 MB, once)'
 else
   packages='nodejs=24.16.0 kubernetes-server=1.34.3 kubernetes-client=1.34.3 kubernetes-helm=4.2.0 etcd=3.4.16
   mongodb=8.0.23 valkey-server=9.0.3 seaweedfs=4.09 actionlint=1.7.12'

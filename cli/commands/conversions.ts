@@ -36,11 +36,11 @@ async function show(ids: string[], json: boolean | undefined, read: (id: string)
   for (const { id, warnings } of snapshots) printWarnings(id, warnings);
 }
 
-function pairOf({ source_format, target_format }: Snapshot): string {
+export function pairOf({ source_format, target_format }: Snapshot): string {
   return `${typeName(source_format)} to ${target_format}`;
 }
 
-function detailOf({ status, progress_pct, duration_ms, error_code, error_message, output }: Snapshot): string {
+export function detailOf({ status, progress_pct, duration_ms, error_code, error_message, output }: Snapshot): string {
   if (status === 'failed') return `${error_code}: ${error_message}`;
   if (status === 'completed') return `in ${(duration_ms ?? 0) / 1000} s${output ? '' : ', and its output is gone'}`;
   return status === 'processing' ? `${progress_pct}%` : '';

@@ -1,7 +1,8 @@
 import { API, findAccess, savedVariables } from '../access.ts';
 import { Remold, RemoldError } from '../../client/index.ts';
 import { explain } from '../failure.ts';
-import { diagnose, type Finding } from '../stack/diagnose.ts';
+import { needNode24 } from '../node-24.ts';
+import type { Finding } from '../stack/diagnose.ts';
 import { defaultHome } from '../stack/home.ts';
 import { printTable } from '../terminal/table.ts';
 import { printJson } from '../terminal/text.ts';
@@ -20,7 +21,8 @@ async function examine(): Promise<Finding[]> {
   const { REMOLD_URL: url, REMOLD_API_KEY: key } = process.env;
   const saved = savedVariables();
   if (url && url !== saved.REMOLD_URL) return [await checkService()];
-  const findings = await diagnose(defaultHome());
+  await needNode24();
+  const findings = await (await import('../stack/diagnose.ts')).diagnose(defaultHome());
   return key && saved.REMOLD_URL && key !== saved.REMOLD_API_KEY ? [...findings, await checkService()] : findings;
 }
 

@@ -11,8 +11,10 @@ const numbers = (length) => Array.from({ length }, (_, index) => `${index}`);
 
 async function submitAll(t, files, answers, stop = new AbortController(), onRetry = () => {}) {
   const { url, calls } = await scriptedService(t, () => ({ [BULK]: answers, 'POST /v1/conversions': [acceptOne] }));
-  const batcher = new Batcher(new Remold({ url, apiKey: 'rm_key' }), files, stop.signal, onRetry);
-  const ids = numbers(files).map((input_file_id) => batcher.submit({ input_file_id }).catch((error) => error.code));
+  const batcher = new Batcher(new Remold({ url, apiKey: 'rm_key' }), files, { signal: stop.signal, onRetry });
+  const ids = numbers(files).map((input_file_id) =>
+    batcher.submit({ input_file_id, preset: { id: 'web' } }).catch((error) => error.code),
+  );
   return { ids: await Promise.all(ids), sizes: calls.map(({ body }) => JSON.parse(body).items?.length ?? 1) };
 }
 

@@ -15,10 +15,17 @@ interface Waiting extends PromiseWithResolvers<string> {
   request: ConversionRequest;
 }
 
+interface Options {
+  signal: AbortSignal;
+  onRetry: (retry: Retry) => void;
+  shareJobs?: boolean;
+}
+
 export class Batcher {
   readonly #client: Remold;
   readonly #signal: AbortSignal;
   readonly #onRetry: (retry: Retry) => void;
+  readonly #shareJobs?: boolean;
   #waiting: Waiting[] = [];
   #expected: number;
   #largest = LARGEST_BULK;
@@ -26,11 +33,12 @@ export class Batcher {
   #timer?: NodeJS.Timeout;
 
   /** Each of the `expected` files must come to `submit` or to `withdraw`. */
-  constructor(client: Remold, expected: number, signal: AbortSignal, onRetry: (retry: Retry) => void) {
+  constructor(client: Remold, expected: number, { signal, onRetry, shareJobs }: Options) {
     this.#client = client;
     this.#expected = expected;
     this.#signal = signal;
     this.#onRetry = onRetry;
+    this.#shareJobs = shareJobs;
     signal.addEventListener('abort', () => void this.#send());
   }
 
@@ -71,9 +79,10 @@ export class Batcher {
 
   async #create(batch: Waiting[]): Promise<[]> {
     const requests = batch.map(({ request }) => request);
-    // That wait is ours, so that the files which arrive meanwhile can join the bulk.
     const options = {
       signal: this.#signal,
+      shareJobs: this.#shareJobs,
+      // That wait is ours, so that the files which arrive meanwhile can join the bulk.
       shouldRetry: ({ code }: RemoldError) => code !== 'conversion_rate_limited',
     };
     const ids =

@@ -8,6 +8,8 @@ export interface Flags {
   preset?: string;
   set?: Params;
   preserveMetadata?: boolean;
+  reference?: string;
+  isolate?: boolean;
   overwrite?: boolean;
   update?: boolean;
   skipExisting?: boolean;

@@ -2,16 +2,19 @@
 import { type BigIntStats, lstatSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import pLimit from 'p-limit';
+import { isAddress } from '../../client/source.ts';
 import type { OwnFormat } from '../../core/catalog/own-formats.ts';
 import { reasonOf } from '../failure.ts';
 import { detectFileType } from '../file-type.ts';
 import { canonical } from '../stack/home.ts';
+import type { Imports } from './imports.ts';
 import { failed, type InputFile, type Outcome, skipped } from './task.ts';
 
 interface Search {
   outputFolder?: string;
   recursive?: boolean;
   own: OwnFormat[];
+  imports?: Imports;
 }
 
 type Candidate = Omit<InputFile, 'mime'>;
@@ -25,11 +28,13 @@ export interface Found {
 }
 
 export async function findInputs(paths: string[], search: Search): Promise<Found> {
-  const entries = paths.flatMap((path) => [...fromArgument(path, search, paths.length > 1)]);
+  const addresses = [...new Set(paths.filter(isAddress))];
+  const imported = (await search.imports?.fetch(addresses, search.outputFolder)) ?? [];
+  const entries = paths.flatMap((path) => (isAddress(path) ? [] : [...fromArgument(path, search, paths.length > 1)]));
   const byId = new Map<string, Candidate>();
   for (const entry of entries) if ('id' in entry && !byId.has(entry.id)) byId.set(entry.id, entry);
   const seen = [...byId.values()];
-  const identified = await pLimit(8).map(seen, (file) => identify(file, search.own));
+  const identified = [...(await pLimit(8).map(seen, (file) => identify(file, search.own))), ...imported];
   return {
     files: identified.filter((entry) => 'id' in entry),
     outcomes: [...entries, ...identified].filter((entry) => 'status' in entry),

@@ -16,6 +16,7 @@ export interface Wish {
   preset?: string;
   options: Params;
   preserveMetadata?: boolean;
+  reference?: string;
 }
 
 export interface Orders {
@@ -87,12 +88,13 @@ function checkReach(offers: Offer[], { target, preset, options }: Wish): string[
   ];
 }
 
-function orderFor(pair: Target, { target, preset, options, preserveMetadata }: Wish): Order {
+function orderFor(pair: Target, { target, preset, options, preserveMetadata, reference }: Wish): Order {
   return {
     target_format: target,
     preset: { id: presetOf(pair, preset) ?? presetOf(pair) ?? '' },
     options: Object.fromEntries(Object.entries(options).filter(([key]) => takes(pair, key))),
     preserve_metadata: preserveMetadata,
+    reference,
   };
 }
 

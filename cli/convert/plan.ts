@@ -8,6 +8,7 @@ import { UsageError } from '../failure.ts';
 import { ownFormatsOf } from '../file-type.ts';
 import { findTarget } from '../format-name.ts';
 import type { Flags } from './flags.ts';
+import type { Imports } from './imports.ts';
 import { findInputs } from './inputs.ts';
 import type { Ledger } from './ledger.ts';
 import { placeOrders } from './orders.ts';
@@ -26,13 +27,14 @@ export async function planRun(
   flags: Flags & { options: Params },
   formats: Formats,
   ledger: Ledger,
+  imports?: Imports,
 ): Promise<Plan> {
   const { target, outputFile, outputFolder } = findDestination(paths, flags, formats);
-  const wish = { target, preset: flags.preset, options: flags.options, preserveMetadata: flags.preserveMetadata };
+  const wish = { ...flags, target };
   const own = ownFormatsOf(formats);
   const setting = { ...flags, wish, ledger, own, outputFile };
   const found = withoutEarlierOutputs(
-    await findInputs(paths, { outputFolder, recursive: flags.recursive, own }),
+    await findInputs(paths, { outputFolder, recursive: flags.recursive, own, imports }),
     setting,
   );
   const { orders, outcomes, notes } = placeOrders(found.files, wish, formats);

@@ -1,13 +1,12 @@
 /** Takes the planned files through the service. */
-import { setMaxListeners } from 'node:events';
 import { statSync } from 'node:fs';
 import pLimit from 'p-limit';
-import { type ProgressOptions, type Remold, RemoldError, type Snapshot } from '../../client/index.ts';
+import { type ProgressOptions, RemoldError, type Snapshot } from '../../client/index.ts';
 import { reasonOf } from '../failure.ts';
 import { Batcher } from './batcher.ts';
 import type { Ledger } from './ledger.ts';
-import type { Report } from './report.ts';
 import type { Outcome, Task } from './task.ts';
+import { cancelQuietly, cleanUp, type World } from './world.ts';
 
 /** Bounds what waits on the service, and so what an interrupt has to cancel. */
 const IN_FLIGHT = 100;
@@ -24,28 +23,25 @@ const FATAL = new Set([
   'EDQUOT',
 ]);
 
-interface World {
-  client: Remold;
-  ledger: Ledger;
-  report: Report;
-  /** Aborting it stops the run, and cancels its conversions. */
-  stop: AbortController;
-  cleanUp?: boolean;
-}
-
 export class Run {
   readonly #tasks: Task[];
   readonly #world: World;
+  readonly #ledger: Ledger;
   readonly #batcher: Batcher;
   readonly #uploads = pLimit(TRANSFERS);
   readonly #polls = pLimit(POLLS);
   readonly #downloads = pLimit(TRANSFERS);
 
-  constructor(tasks: Task[], world: World) {
+  constructor(tasks: Task[], world: World, ledger: Ledger) {
     this.#tasks = tasks;
     this.#world = world;
-    this.#batcher = new Batcher(world.client, tasks.length, world.stop.signal, world.report.onRetry);
-    setMaxListeners(0, world.stop.signal);
+    const { client, stop, report, flags } = world;
+    this.#ledger = ledger;
+    this.#batcher = new Batcher(client, tasks.length, {
+      signal: stop.signal,
+      onRetry: report.onRetry,
+      shareJobs: !flags.isolate,
+    });
   }
 
   async finish(): Promise<void> {
@@ -61,7 +57,7 @@ export class Run {
     const copies: string[] = [];
     try {
       const input_file_id = await this.#upload(task, options);
-      copies.push(input_file_id);
+      if (!task.input.importedAs) copies.push(input_file_id);
       outcome.conversionId = await this.#batcher.submit({ ...task.order, input_file_id });
       const conversion = await this.#collect(task, outcome.conversionId, options, copies);
       const { warnings } = conversion;
@@ -72,11 +68,12 @@ export class Run {
       if (FATAL.has(reason.code)) stop.abort(new Error(reason.message));
       return { ...outcome, status: 'failed', reason };
     } finally {
-      if (this.#world.cleanUp) await Promise.all(copies.map((id) => this.#deleteCopy(id)));
+      await cleanUp(copies, this.#world);
     }
   }
 
   async #upload(task: Task, options: ProgressOptions): Promise<string> {
+    if (task.input.importedAs) return task.input.importedAs;
     try {
       const file = await this.#uploads(() => {
         options.signal?.throwIfAborted();
@@ -92,44 +89,24 @@ export class Run {
   }
 
   async #collect(task: Task, id: string, options: ProgressOptions, copies: string[]): Promise<Snapshot> {
-    const { client, ledger, report } = this.#world;
+    const { client, report } = this.#world;
     // Moving bars cost 30 requests a minute in all, and a quiet run only one for each file.
     const pollSeconds = report.isLive ? 2 * Math.min(POLLS, this.#tasks.length) : 60;
     const conversion = await this.#polls(() => {
       report.progress(task, { step: 'wait' });
       return client.waitFor(id, { ...options, pollSeconds });
     }).catch(async (error: unknown) => {
-      if (!(error instanceof RemoldError && error.conversion)) await this.#cancel(id);
+      if (!(error instanceof RemoldError && error.conversion))
+        await cancelQuietly(id, (options) => client.cancel(id, options), report);
       throw error;
     });
     if (conversion.output) copies.push(conversion.output.file_id);
     await this.#downloads(() => client.save(conversion, task.output, { ...options, overwrite: task.overwrite }));
     try {
-      ledger.record(task, conversion.warnings);
+      this.#ledger.record(task, conversion.warnings);
     } catch (error) {
       report.note(`The next run will not know what is done: REMOLD_HOME cannot be written. ${reasonOf(error).message}`);
     }
     return conversion;
   }
-
-  async #cancel(id: string): Promise<void> {
-    try {
-      await this.#world.client.cancel(id, { shouldRetry: isRate });
-    } catch (error) {
-      if (reasonOf(error).code !== 'not_cancellable') this.#world.report.note(`${id} could not be cancelled.`);
-    }
-  }
-
-  async #deleteCopy(id: string): Promise<void> {
-    const { client, report, stop } = this.#world;
-    await client
-      .deleteFile(id, { shouldRetry: (error) => isRate(error) || !stop.signal.aborted })
-      .catch((error: unknown) => {
-        report.note(`A copy stays on the service until it expires. ${reasonOf(error).message}`);
-      });
-  }
-}
-
-function isRate({ status }: RemoldError): boolean {
-  return status === 429;
 }

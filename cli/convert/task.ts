@@ -14,6 +14,8 @@ export interface InputFile {
   /** It was an argument, and not found in a folder. */
   isNamed: boolean;
   outputFolder: string;
+  /** The id of its file on the service, if it was an address. */
+  importedAs?: string;
 }
 
 export type Order = Omit<ConversionRequest, 'input_file_id'>;

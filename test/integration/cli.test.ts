@@ -10,6 +10,8 @@ import { EICAR, graphql, newClient, png } from '../support/client.ts';
 import { filesIn, runRemold, writeFiles } from '../support/command.ts';
 import { startStack } from '../support/stack.ts';
 import { until } from '../support/until.ts';
+import { account } from './cli/account.ts';
+import { packages } from './cli/packages.ts';
 
 const stack = await startStack(t, { classes: { image: { maxConversionsPerJob: 100, maxConcurrent: 1 } } });
 const remold = (cwd, args, env) => runRemold(args, { cwd, env: { REMOLD_HOME: stack.home, ...env } });
@@ -159,19 +161,22 @@ t.test('the client converts a path, a stream and a buffer', async (t) => {
 
 t.test('admin makes an account and a key that work, and takes them away again', async (t) => {
   const admin = async (...args) => JSON.parse((await remold(stack.home, ['admin', ...args, '--json'])).stdout);
-  const account = await admin('accounts', 'create', 'acme');
-  t.match(await admin('accounts', 'set-tier', 'acme', 'max'), { id: account.id, tier: 'MAX' });
+  const acme = await admin('accounts', 'create', 'acme');
+  t.match(await admin('accounts', 'set-tier', 'acme', 'max'), { id: acme.id, tier: 'MAX' });
   const { id, secret } = await admin('keys', 'create', 'acme', '--requests-per-minute', '7');
   const formats = () => remold(stack.home, ['formats', 'png', '--to', 'webp'], { REMOLD_API_KEY: secret });
   t.match(await formats(), { code: 0, stdout: /--quality .* From 1 to 100/ });
   await admin('keys', 'update', id, '--requests-per-minute', 'default', '--conversions-per-minute', '9');
-  t.match(await admin('keys', 'list', account.id), [{ id, requestsPerMinute: null, conversionsPerMinute: 9 }]);
+  t.match(await admin('keys', 'list', acme.id), [{ id, requestsPerMinute: null, conversionsPerMinute: 9 }]);
   await admin('keys', 'revoke', id);
   t.match(await formats(), { code: 1, stderr: /unknown or revoked/ });
   await admin('accounts', 'erase', 'acme', '--yes');
   const names = (await admin('accounts', 'list')).map(({ name }) => name);
   t.same([names.includes('local'), names.includes('acme')], [true, false]);
 });
+
+t.test('addresses, lists, usage and webhooks', (t) => account(t, stack));
+t.test('the packages', (t) => packages(t, stack));
 
 t.test('doctor says when the stack is down, and convert points to it', async (t) => {
   const findings = async () => JSON.parse((await remold(stack.home, ['doctor', '--json'])).stdout);

@@ -8,8 +8,8 @@ import { fileURLToPath } from 'node:url';
 const MAIN = fileURLToPath(new URL('../../cli/main.ts', import.meta.url));
 
 /** Gives `{ code, stdout, stderr }`. Meanwhile the promise has `child`, and `output` with the text so far. */
-export function runRemold(args, { cwd, env, main = MAIN, nodeFlags = [] } = {}) {
-  const child = spawn(process.execPath, [...nodeFlags, main, ...args], {
+export function runRemold(args, { cwd, env, main = MAIN, node = process.execPath } = {}) {
+  const child = spawn(node, [main, ...args], {
     cwd,
     env: { PATH: process.env.PATH, ...env },
   });
