@@ -10,7 +10,7 @@ import { planRun } from './plan.ts';
 
 const { formats } = listFormats({ catalog: { current: BASE_CATALOG } }, { caller: { account: { tier: 'max' } } }).body;
 const picture = sharp({ create: { width: 2, height: 2, channels: 3, background: 'red' } });
-const CONTENT = { txt: 'Some words.\n' };
+const CONTENT = { txt: 'Some words.\n', tar: buildTar([{ name: 'c', text: 'Some words.' }]) };
 for (const format of ['png', 'jpg', 'webp']) CONTENT[format] = await picture.toFormat(format).toBuffer();
 
 function write(path, content = CONTENT[path.split('.').at(-1).toLowerCase()]) {
@@ -45,7 +45,7 @@ t.test('inputs that would share a name, also by case or accent, all come out', a
     'in/a.png',
     'in/a.jpg',
     'in/a.webp',
-    'in/a.txt',
+    'in/a.tar',
     'in/B.png',
     'in/b.PNG',
     'in/é.png',
@@ -56,7 +56,7 @@ t.test('inputs that would share a name, also by case or accent, all come out', a
     'in/a.png': 'out/a.png.webp',
     'in/a.jpg': 'out/a.jpg.webp',
     'in/a.webp': 'out/a.webp',
-    'in/a.txt': 'unsupported_pair',
+    'in/a.tar': 'unsupported_pair',
     'in/B.png': 'out/B.png.webp',
     'in/b.PNG': 'out/b.PNG.2.webp',
     'in/é.png': 'out/é.png.webp',
@@ -180,7 +180,7 @@ t.test('a flag goes to the files that take it, and a password is never left out'
     ],
   );
   t.match(notes, [/preset high does not apply to txt/, /--width does not apply to txt/, /--page-range .* png/]);
-  write('c.tar', buildTar([{ name: 'c', text: 'Some words.' }]));
+  write('c.tar');
   t.strictSame(await run(['b.txt', 'c.tar'], { to: 'zip', options: { password: 'x' } }), {
     'b.txt': 'not_applicable',
     'c.tar': 'c.zip',

@@ -6,6 +6,7 @@ import sharp from 'sharp';
 import t from 'tap';
 import { Remold } from '../../client/index.ts';
 import { SEVEN_ZIP } from '../../converter-image/archive/seven-zip.ts';
+import { buildTar } from '../support/archive-builders.ts';
 import { EICAR, graphql, newClient, png } from '../support/client.ts';
 import { filesIn, runRemold, writeFiles } from '../support/command.ts';
 import { startStack } from '../support/stack.ts';
@@ -40,7 +41,7 @@ t.test('a mixed folder gives every good file, names every other, and is skipped 
     'photos/trip/é b.tiff': await picture(30, 'tiff'),
     'photos/cut.png': (await png()).subarray(0, 2000),
     'photos/empty.png': '',
-    'photos/\u001b[2Jnotes.txt': 'Some words.',
+    'photos/\u001b[2Jnotes.tar': buildTar([{ name: 'notes.txt', text: 'Some words.' }]),
   });
   const args = ['convert', 'photos', '--recursive', '--to', 'webp', '--output', 'out'];
   const first = await remold(cwd, args, { REMOLD_API_KEY: secret });
@@ -50,7 +51,7 @@ t.test('a mixed folder gives every good file, names every other, and is skipped 
   t.same(await Promise.all(outputs.map((name) => describe(join(cwd, 'out', name)))), ['webp 20', 'webp 10', 'webp 30']);
   t.match(first.stdout, 'photos/trip/é b.tiff -> out/trip/é b.webp');
   t.match(first.stderr.split('\n'), [
-    String.raw`failed photos/\u001b[2Jnotes.txt: It is txt, which does not convert to webp.`,
+    String.raw`failed photos/\u001b[2Jnotes.tar: It is tar, which does not convert to webp.`,
     /^failed photos\/cut\.png: \w/,
     'failed photos/empty.png: The file is empty.',
     '6 files: 3 converted, 3 failed.',
