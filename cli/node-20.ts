@@ -1,4 +1,5 @@
 /** Adds the few standard functions that the command uses and Node 20 lacks, in the forms that it uses. */
+// oxlint-disable typescript/unbound-method -- They are assigned, not passed on.
 
 Map.groupBy ??= <Key, Item>(items: Iterable<Item>, keyOf: (item: Item, index: number) => Key) => {
   const groups = new Map<Key, Item[]>();
