@@ -57,7 +57,8 @@ async function toInsert(part: string, bytes: Buffer, task: Task): Promise<Insert
 /** Makes the part as safe as an input of its format, and says whether it could. */
 async function writeChunk(bytes: Buffer, chunk: Task): Promise<boolean> {
   const { input, source } = chunk;
-  const view = { target: chunk.target, warn: chunk.warn.bind(chunk) };
+  // Word shows such a page as part of the document, so nobody expects a browser's print of it.
+  const view = { target: chunk.target === 'pdf' ? 'docx' : chunk.target, warn: chunk.warn.bind(chunk) };
   await writeFile(input, bytes);
   try {
     if (source === 'txt') await writeFile(input, await readText(chunk));
