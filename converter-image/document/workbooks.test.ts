@@ -276,7 +276,9 @@ t.test('an encrypted workbook is warned of only where it comes out differently',
   const locked = await save('xls', PIVOTED, { password: 'secret' });
   const { path, codes } = await examine(locked, 'xls', 'csv', { options: { input_password: 'secret' } });
   const open = await convert(await save('xls', PIVOTED), 'xls', 'csv');
-  t.same([await readFile(path), codes], [await readFile(open), []], 'a locked xls keeps its stored cells');
+  // Some builds of LibreOffice read a locked xls's pivot table and build it anew, and others leave its cells.
+  const isAsStored = (await readFile(path)).equals(await readFile(open));
+  t.ok(isAsStored || codes.includes('appearance_changed'), 'a locked xls keeps its stored cells, or says otherwise');
   t.same(await codesOf('ods', PIVOTED, 'csv'), []);
 });
 

@@ -15,9 +15,9 @@ if [ "${1:-}" = inside ]; then
   for file in converter-image/"$family"/*.test.ts converter-image/"$family"/*/*.test.ts; do
     [ -e "$file" ] || continue
     if TAP_TIMEOUT=900 HOME=/tmp setpriv --reuid 1000 --regid 1000 --clear-groups node "$file" >/tmp/result 2>&1; then
-      echo "ok $file $(grep '^# {' /tmp/result)"
+      echo "ok $file $(grep -a '^# {' /tmp/result)"
     else
-      grep -v '^ *ok ' /tmp/result
+      grep -av '^ *ok ' /tmp/result
       echo "not ok $file"
       failed=1
     fi
