@@ -187,7 +187,7 @@ export interface paths {
     put?: never;
     /**
      * Convert a file in one call
-     * @description Needs `files:write` and `convert:write`. It stands for the five steps, and counts as one request. A client that hangs up cancels its conversion, unless it sent an `Idempotency-Key`. Once the conversion exists, an error names it in `details.conversion_id`.
+     * @description Needs `files:write` and `convert:write`. It stands for the five steps, and counts as one request. A client that hangs up cancels its conversion, unless it sent an `Idempotency-Key`. Once the conversion exists, an error names it in `details.conversion_id`. For several inputs of mixed types to pdf it builds a pipeline, which converts and merges them. `Remold-Conversion-Id` then names the last step, and the 202 is the pipeline's.
      */
     post: operations['convert'];
     delete?: never;
@@ -817,7 +817,7 @@ export interface components {
     Headers: {
       [key: string]: string;
     };
-    /** @description Send `file` or `url`, with the fields in any order. Any other field is an option, by its key. */
+    /** @description Send `file` or `url`, with the fields in any order. Repeat either for several inputs. Any other field is an option, by its key. */
     ConvertForm: {
       /**
        * Format: binary
@@ -835,10 +835,15 @@ export interface components {
        */
       url?: string;
       /**
-       * @description The headers of the import as a JSON object.
+       * @description The headers of every import as a JSON object.
        * @example
        */
       url_headers?: string;
+      /**
+       * Format: binary
+       * @description A file that an HTML or Markdown input links to. Its filename is its relative path. Repeat it for more.
+       */
+      asset?: string;
       /**
        * @description Without it, the pair's first.
        * @example
@@ -859,7 +864,7 @@ export interface components {
        */
       export_headers?: string;
       /**
-       * @description With `false`, the input and the output are deleted once the answer is sent.
+       * @description With `false`, the inputs and the outputs are deleted once the answer is sent.
        * @default true
        */
       keep?: boolean;
@@ -1504,6 +1509,8 @@ export interface operations {
           /** @description Its filename. */
           'Content-Disposition': string;
           'Remold-Conversion-Id': string;
+          /** @description If the call built a pipeline. */
+          'Remold-Pipeline-Id'?: string;
           /** @description The codes of its warnings, if any, with commas. */
           'Remold-Warnings'?: string;
           [name: string]: unknown;
@@ -1520,7 +1527,7 @@ export interface operations {
           [name: string]: unknown;
         };
         content: {
-          'application/json': components['schemas']['Conversion'];
+          'application/json': components['schemas']['Conversion'] | components['schemas']['Pipeline'];
         };
       };
       400: components['responses']['BadRequest'];

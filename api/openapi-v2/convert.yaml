@@ -10,7 +10,8 @@ paths:
       description: >-
         Needs `files:write` and `convert:write`. It stands for the five steps, and counts as one request. A client that
         hangs up cancels its conversion, unless it sent an `Idempotency-Key`. Once the conversion exists, an error names
-        it in `details.conversion_id`.
+        it in `details.conversion_id`. For several inputs of mixed types to pdf it builds a pipeline, which converts and
+        merges them. `Remold-Conversion-Id` then names the last step, and the 202 is the pipeline's.
       parameters:
         - { $ref: '#/components/parameters/IdempotencyKey' }
         - name: Prefer
@@ -26,6 +27,7 @@ paths:
           headers:
             Content-Disposition: { required: true, description: Its filename., schema: { type: string } }
             Remold-Conversion-Id: { required: true, schema: { type: string } }
+            Remold-Pipeline-Id: { description: If the call built a pipeline., schema: { type: string } }
             Remold-Warnings:
               { description: 'The codes of its warnings, if any, with commas.', schema: { type: string } }
           content: { '*/*': { schema: { type: string, format: binary } } }
@@ -33,7 +35,10 @@ paths:
           description: Accepted.
           headers:
             Location: { required: true, description: The path of its snapshot., schema: { type: string } }
-          content: { application/json: { schema: { $ref: '#/components/schemas/Conversion' } } }
+          content:
+            application/json:
+              schema:
+                oneOf: [{ $ref: '#/components/schemas/Conversion' }, { $ref: '#/components/schemas/Pipeline' }]
         '400': { $ref: '#/components/responses/BadRequest' }
         '401': { $ref: '#/components/responses/Unauthorized' }
         '403': { $ref: '#/components/responses/Forbidden' }
@@ -111,13 +116,19 @@ components:
 
     ConvertForm:
       type: object
-      description: Send `file` or `url`, with the fields in any order. Any other field is an option, by its key.
+      description: >-
+        Send `file` or `url`, with the fields in any order. Repeat either for several inputs. Any other field is an
+        option, by its key.
       required: [to]
       properties:
         file: { type: string, format: binary, description: The input. Its filename and Content-Type help detection. }
         to: { type: string, example: webp, description: The target format. }
         url: { type: string, example: '', description: An input to import. }
-        url_headers: { type: string, example: '', description: The headers of the import as a JSON object. }
+        url_headers: { type: string, example: '', description: The headers of every import as a JSON object. }
+        asset:
+          type: string
+          format: binary
+          description: A file that an HTML or Markdown input links to. Its filename is its relative path. Repeat it for more.
         preset: { type: string, example: '', description: "Without it, the pair's first." }
         preserve_metadata: { type: boolean, default: false }
         reference: { type: string, example: '', maxLength: 255 }
@@ -126,7 +137,7 @@ components:
         keep:
           type: boolean
           default: true
-          description: With `false`, the input and the output are deleted once the answer is sent.
+          description: With `false`, the inputs and the outputs are deleted once the answer is sent.
     ImportRequest:
       type: object
       description: "`filename` defaults to the one in the server's Content-Disposition, else to the end of the path."

@@ -1,8 +1,9 @@
 /** Checks a whole pipeline, before any of its outputs exists, and accepts it. */
+import type { ClientSession } from 'mongodb';
 import { outputName } from '../../core/catalog/formats.ts';
 import { newId } from '../../core/ids.ts';
 import { newConversion, type Order } from '../../core/records/conversions.ts';
-import { newPipeline, stateOf } from '../../core/records/pipeline-steps.ts';
+import { lastStepOf, newPipeline, stateOf } from '../../core/records/pipeline-steps.ts';
 import type { FileRecord, ReadyFile } from '../../core/records/types.ts';
 import { type PipelineSnapshot, pipelineSnapshotOf } from '../../core/snapshots.ts';
 import { TIERS } from '../../core/tiers.ts';
@@ -17,6 +18,14 @@ const MAX_FILES_NAMED = 2000;
 type Request = Schemas['PipelineRequest'];
 type StepRequest = Schemas['StepRequest'];
 
+interface Planned {
+  answer: PipelineSnapshot;
+  /** The id that the conversion of its last step will have. */
+  lastId: string;
+  /** Charges and stores it, in one transaction with whatever `alongside` writes. */
+  accept: (alongside: ReturnType<Remember>) => Promise<void>;
+}
+
 export async function createPipeline(services: Creating, call: Call<Request>): Promise<Reply<PipelineSnapshot>> {
   const body = await services.idempotency.once(call, async (remember) => {
     const ids = call.body.steps.flatMap(({ inputs, assets = {} }) => [
@@ -26,19 +35,20 @@ export async function createPipeline(services: Creating, call: Call<Request>): P
     const files = await services.database.files
       .find({ _id: { $in: ids }, accountId: call.caller.account._id })
       .toArray();
-    return createPipelineFrom(services, call, call.body, files, remember);
+    const { answer, accept } = await planPipeline(services, call, call.body, files);
+    await accept(remember(answer));
+    return answer;
   });
   return { status: 202, body };
 }
 
 /** `files` are the caller's, and hold those that the steps name. */
-export async function createPipelineFrom(
+export async function planPipeline(
   services: Creating,
   call: Call,
   request: Request,
   files: FileRecord[],
-  remember: Remember,
-): Promise<PipelineSnapshot> {
+): Promise<Planned> {
   const { database, catalog, keyring, intake, rates, store, log } = services;
   checkSize(services, call, request.steps);
   // An older leader would run the first steps, and never the next.
@@ -49,20 +59,17 @@ export async function createPipelineFrom(
     newConversion({ ...order, step: { pipelineId: heading._id, name } }, keyring),
   );
   const { pipeline, started } = newPipeline(heading, drafts, new Date());
-  const snapshot = await pipelineSnapshotOf(store, stateOf(pipeline, started));
-  const answer = remember(snapshot);
-  await rates.chargeConversions(caller, drafts.length, () =>
-    intake.accept(
-      started,
-      async (session) => {
-        await answer?.(session);
-        await database.pipelines.insertOne(pipeline, { session });
-      },
-      pipeline.waiting,
-    ),
-  );
-  log.info({ pipelineId: pipeline._id, requestId, steps: drafts.length }, 'pipeline accepted');
-  return snapshot;
+  const state = stateOf(pipeline, started);
+
+  async function accept(alongside: ReturnType<Remember>): Promise<void> {
+    const write = async (session: ClientSession): Promise<void> => {
+      await alongside?.(session);
+      await database.pipelines.insertOne(pipeline, { session });
+    };
+    await rates.chargeConversions(caller, drafts.length, () => intake.accept(started, write, pipeline.waiting));
+    log.info({ pipelineId: pipeline._id, requestId, steps: drafts.length }, 'pipeline accepted');
+  }
+  return { answer: await pipelineSnapshotOf(store, state), lastId: lastStepOf(state).conversionId, accept };
 }
 
 function checkSize({ settings }: Creating, { caller: { account } }: Call, steps: StepRequest[]): void {

@@ -30,7 +30,7 @@ export async function createFrom(
   call: Call,
   item: Item,
   files: FileRecord[],
-  remember: Remember,
+  remember: (answer: Schemas['Conversion']) => ReturnType<Remember>,
 ): Promise<Schemas['Conversion']> {
   const order = toOrder(services, call, item, files);
   const { pair, preset, options } = order.plan;

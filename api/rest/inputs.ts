@@ -24,13 +24,14 @@ export class Inputs {
   readonly #services: Services;
   readonly #caller: Caller;
   readonly #files = new Map<string, FileRecord>();
+  #bytes = 0;
 
   constructor(services: Services, caller: Caller) {
     this.#services = services;
     this.#caller = caller;
   }
 
-  /** Streams it into the store, under the tier's size. `open` is called once a transfer slot is free. */
+  /** Streams it into the store. The tier's size bounds all together. `open` is called once a transfer slot is free. */
   receive(open: () => Incoming | Promise<Incoming>): Promise<FileRecord> {
     const { database, store, settings, transfers } = this.#services;
     const accountId = this.#caller.account._id;
@@ -66,7 +67,8 @@ export class Inputs {
   async *#measured(body: AsyncIterable<Buffer>, file: FileRecord): AsyncIterable<Buffer> {
     for await (const chunk of body) {
       file.size += chunk.length;
-      if (file.size > TIERS[this.#caller.account.tier].maxFileBytes) throw tooLarge(this.#caller);
+      this.#bytes += chunk.length;
+      if (this.#bytes > TIERS[this.#caller.account.tier].maxFileBytes) throw tooLarge(this.#caller);
       yield chunk;
     }
   }
@@ -74,7 +76,7 @@ export class Inputs {
 
 export function tooLarge({ account: { tier } }: Caller): ApiError {
   const { maxFileBytes } = TIERS[tier];
-  const message = `The file is over the ${maxFileBytes} bytes that the ${tier} tier allows.`;
+  const message = `The input is over the ${maxFileBytes} bytes that the ${tier} tier allows, for all its files together.`;
   return new ApiError('file_too_large', message, { details: { max_bytes: maxFileBytes } });
 }
 

@@ -5,7 +5,7 @@ import busboy from 'busboy';
 import type { Upload } from './arrival.ts';
 import { ApiError, invalidField } from './errors.ts';
 
-const LIMITS = { fields: 100, fieldSize: 65_536 };
+const LIMITS = { fields: 200, fieldSize: 65_536 };
 
 export interface FilePart {
   field: string;
@@ -16,7 +16,8 @@ export interface FilePart {
 }
 
 export interface Form<Kept> {
-  fields: Map<string, string>;
+  /** In the order of the body. A name may come more than once. */
+  fields: [name: string, value: string][];
   /** What `keep` gave for each file, in the order of the body. */
   files: Kept[];
 }
@@ -24,7 +25,7 @@ export interface Form<Kept> {
 /** `keep` must read a part to its end, or throw. All its calls have settled when this does. */
 export async function readForm<Kept>(upload: Upload, keep: (part: FilePart) => Promise<Kept>): Promise<Form<Kept>> {
   const parser = parserFor(upload);
-  const fields = new Map<string, string>();
+  const fields: Form<Kept>['fields'] = [];
   const streams: Readable[] = [];
   const files: Promise<Kept>[] = [];
   let refusal: unknown;
@@ -39,8 +40,7 @@ export async function readForm<Kept>(upload: Upload, keep: (part: FilePart) => P
   parser.on('field', (name, value, { valueTruncated }) => {
     if (!name) return refuse(malformed('A part has no name'));
     if (valueTruncated) refuse(invalidField(name, `must be a file, or text of less than ${LIMITS.fieldSize} bytes`));
-    if (fields.has(name)) refuse(invalidField(name, 'came twice'));
-    fields.set(name, value);
+    fields.push([name, value]);
   });
   parser.on('file', (field, body, { filename = '', mimeType: mime }) => {
     streams.push(body.on('error', () => {}));

@@ -1,5 +1,5 @@
 import * as records from '../../core/records/pipelines.ts';
-import type { PipelineState } from '../../core/records/pipeline-steps.ts';
+import { lastStepOf } from '../../core/records/pipeline-steps.ts';
 import { type PipelineSnapshot, pipelineSnapshotOf } from '../../core/snapshots.ts';
 import { getOutput } from './conversions.ts';
 import { ApiError, quote } from './errors.ts';
@@ -32,10 +32,4 @@ export async function listPipelines({ database, store }: Reading, call: Call): P
     pipelineSnapshotOf(store, await records.readState(database, pipeline)),
   );
   return { status: 200, body: { ...page, data: await Promise.all(data) } };
-}
-
-export function lastStepOf({ _id, steps }: PipelineState): PipelineState['steps'][number] {
-  const last = steps.at(-1);
-  if (!last) throw new Error(`The pipeline ${_id} has no step`);
-  return last;
 }

@@ -53,13 +53,19 @@ export function checkTotalSize(tier: Tier, inputs: Inputs<{ size: number }>): vo
   throw new Refusal('file_too_large', inputs.files.length > 1 ? 'input_file_ids' : 'assets', message);
 }
 
-function pairOfSeveral(tier: Tier, mimes: string[], target: string, catalog: Catalog): Offer {
+export function checkInputCount(tier: Tier, count: number): void {
   const { bulkMax } = TIERS[tier];
+  if (count <= Math.max(1, bulkMax)) return;
   if (bulkMax === 0) throw new Refusal('forbidden', 'input_file_ids', 'Several inputs need the Pro or Max tier.');
-  if (mimes.length > bulkMax) {
-    const message = `There are ${mimes.length} inputs, and the ${tier} tier allows ${bulkMax}.`;
-    throw new Refusal('bulk_too_large', 'input_file_ids', message);
-  }
+  throw new Refusal(
+    'bulk_too_large',
+    'input_file_ids',
+    `There are more than the ${bulkMax} inputs that the ${tier} tier allows.`,
+  );
+}
+
+function pairOfSeveral(tier: Tier, mimes: string[], target: string, catalog: Catalog): Offer {
+  checkInputCount(tier, mimes.length);
   const pair = joiningPair(mimes, target, catalog);
   if (!pair) throw cannotJoin(mimes, target);
   return pair;

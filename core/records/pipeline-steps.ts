@@ -67,6 +67,13 @@ export function stateOf(pipeline: PipelineRecord, conversions: ConversionRecord[
   return pipeline.active ? { ...state, ...outcomeOf(state) } : state;
 }
 
+/** Its output is the pipeline's. */
+export function lastStepOf({ _id, steps }: PipelineState): StepState {
+  const last = steps.at(-1);
+  if (!last) throw new Error(`The pipeline ${_id} has no step`);
+  return last;
+}
+
 export function warningsOf({ steps }: PipelineState): { step: string; code: string; message: string }[] {
   return steps.flatMap(({ name, conversion }) =>
     (conversion?.findings?.warnings ?? []).map((warning) => ({ step: name, ...warning })),
