@@ -45,7 +45,9 @@ function continuesList(previous: Block | undefined, { depth, number = 1 }: Block
 function markdownOf(block: Exclude<Block, { kind: 'item' }>): string {
   switch (block.kind) {
     case 'heading':
-      return `${'#'.repeat(block.level)} ${inline(block.text).replaceAll('\n', ' ').replace(/#+$/, '\\$&')}`;
+      return `${'#'.repeat(block.level)} ${inline(block.text)
+        .replaceAll('\n', ' ')
+        .replace(/(?<!\S)#+$/, '\\$&')}`;
     case 'paragraph':
       return linesOf(block.text);
     case 'row': {

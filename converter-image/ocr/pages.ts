@@ -66,7 +66,7 @@ async function readPage(task: Task, path: string, page: Page): Promise<Reading> 
   };
   let best = await readTurned(0);
   // Finding the direction takes half as long as reading, so only a page that reads badly is asked for it.
-  const detected = isSure(best) ? 0 : await detectTurn(task, image);
+  const detected = best.lines.length === 0 || isSure(best) ? 0 : await detectTurn(task, image);
   for (const turn of detected === undefined ? [180, 90, 270] : [detected].filter(Boolean)) {
     const turned = await readTurned(turn);
     if (sureLetters(turned) > sureLetters(best)) best = turned;

@@ -3,6 +3,7 @@
  * the tables, pictures, links and fonts. LiteParse's own prose mixes columns, and takes many a line for a heading.
  */
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import type { Task } from '../../../engine.ts';
 import { listed } from '../../../findings.ts';
 import { run } from '../../../run.ts';
@@ -54,15 +55,14 @@ export async function findStructure(task: Task, pdf: Pdf): Promise<Structure> {
     layouts.get(number)?.tables.some(({ box }) => holds(box, word)),
   );
   const running = new Set(heads.flatMap(({ words }) => words));
-  const parts = pages
-    .toSorted((a, b) => pdf.pages.indexOf(a.number) - pdf.pages.indexOf(b.number))
-    .flatMap(({ number, words }) =>
-      partsOf(
-        number,
-        words.filter((word) => !running.has(word)),
-        layouts.get(number),
-      ),
-    );
+  const parts: Part[] = [];
+  for (const { number, words } of pages.toSorted((a, b) => pdf.pages.indexOf(a.number) - pdf.pages.indexOf(b.number))) {
+    const body = words.filter((word) => !running.has(word));
+    parts.push(...partsOf(number, body, layouts.get(number)));
+    // A long document must not hold up the worker's heartbeat, or a cancel.
+    await setImmediate();
+    task.signal.throwIfAborted();
+  }
   const isBroken = learnHyphens(pages.flatMap(({ words }) => words));
   const read: Read = (words) => textOf(words, isBroken);
   return {
