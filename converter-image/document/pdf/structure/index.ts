@@ -16,7 +16,7 @@ import { isSparse, warnOfScans } from '../scans.ts';
 import { type Box, type PageOfWords, readWords, type Word } from '../words.ts';
 import { boxAround, holds } from './boxes.ts';
 import type { Layout } from './layout.ts';
-import { isTurned, type Line, linesOf } from './lines.ts';
+import { isTurned, type Line, linesOf, mixesColumns } from './lines.ts';
 import { inReadingOrder } from './order.ts';
 import { blockOf, bodyOf, continues, type Paragraph } from './paragraphs.ts';
 import { findRunningHeads, type RunningHead } from './running-heads.ts';
@@ -63,6 +63,7 @@ export async function findStructure(task: Task, pdf: Pdf): Promise<Structure> {
     await setImmediate();
     task.signal.throwIfAborted();
   }
+  warnOfColumns(task, parts);
   const isBroken = learnHyphens(pages.flatMap(({ words }) => words));
   const read: Read = (words) => textOf(words, isBroken);
   return {
@@ -100,6 +101,16 @@ function warnOfLetters(task: Task, pages: PageOfWords[]): void {
   if (turned) task.warn('appearance_changed', `There is right-to-left text on page ${turned}. ${doubt}`);
   if (unnamed)
     task.warn('content_omitted', `A font on page ${unnamed} does not name some of its signs, which are left out.`);
+}
+
+function warnOfColumns(task: Task, parts: Part[]): void {
+  const pages = Map.groupBy(
+    parts.filter((part) => part.kind === 'line'),
+    ({ page }) => page,
+  );
+  const mixed = listed([...pages].flatMap(([page, lines]) => (mixesColumns(lines) ? page : [])));
+  if (mixed)
+    task.warn('appearance_changed', `The columns on page ${mixed} could not be told apart, and are read across.`);
 }
 
 function partsOf(page: number, words: Word[], layout?: Layout): Part[] {

@@ -25,6 +25,8 @@ export const COUNTER = /^(?:\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|(?:\d{1,3}|[a-z]|[
 const SECTION_NUMBER = /^\d+(\.\d+)*$/;
 /** The least that a column of prose has: letters in a line, and such lines. */
 const [MIN_WIDTH, MIN_LINES] = [20, 3];
+/** In sizes. No space between words is as wide. */
+const GUTTER = 1.5;
 
 export function linesOf(page: number, words: Word[], runs: Layout['runs']): Line[] {
   const blocks = [...Map.groupBy(words, ({ block }) => block).values()].map((inBlock) => {
@@ -60,6 +62,18 @@ function lineOf({ page, block }: Pick<Line, 'page' | 'block'>, words: Word[], ru
   return { kind: 'line', ...box, page, words, text, foot, size: Math.round(2 * size) / 2, font, block, isRow: false };
 }
 
+/** Whether several lines go across a gutter, as they do where a speck on a scan bridges two columns. */
+export function mixesColumns(lines: Line[]): boolean {
+  const crossing = lines.filter(({ words, size }) => {
+    const gap = words.findIndex((word, index) => word.x - rightOf(words[index - 1] ?? word) > GUTTER * size);
+    const sides = [words.slice(0, gap), words.slice(gap)].map((side) => ({
+      text: side.map(({ text }) => text).join(' '),
+    }));
+    return gap > 0 && sides.every(isWordy);
+  });
+  return crossing.length >= MIN_LINES;
+}
+
 /** Runs up or down the page. */
 export function isTurned({ text, width, height }: Line): boolean {
   return text.length > 2 && height > 1.5 * width;
@@ -69,7 +83,7 @@ function isOnlyMarker({ text, words }: Line): boolean {
   return words.length === 1 && (SECTION_NUMBER.test(text) || text.replace(BULLET, '').replace(COUNTER, '') === '');
 }
 
-function isWordy({ text }: Line): boolean {
+function isWordy({ text }: Pick<Line, 'text'>): boolean {
   return text.length >= MIN_WIDTH && (text.match(/\p{L}/gu)?.length ?? 0) > text.length / 2;
 }
 
