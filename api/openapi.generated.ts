@@ -620,6 +620,13 @@ export interface components {
       group: string;
       help: string;
     };
+    /**
+     * @example {
+     *       "filename": "photo.png",
+     *       "size": 48213,
+     *       "mime": "image/png"
+     *     }
+     */
     PresignRequest: {
       filename: components['schemas']['Filename'];
       /** @description In bytes. An empty file is refused. */
@@ -635,7 +642,13 @@ export interface components {
       /** @description The life of upload_url, in seconds. */
       expires_in: number;
     };
-    /** @description `original_name` defaults to the presigned filename. `application/octet-stream` means "detect it". */
+    /**
+     * @description `original_name` defaults to the presigned filename. `application/octet-stream` means "detect it".
+     * @example {
+     *       "storage_key": "STORAGE_KEY",
+     *       "declared_mime": "image/png"
+     *     }
+     */
     FinalizeRequest: {
       storage_key: string;
       original_name?: components['schemas']['Filename'];
@@ -656,7 +669,16 @@ export interface components {
       /** @description The conversion that it is the output of. */
       conversion_id: string | null;
     };
-    /** @description Send either `input_file_id` or `input_file_ids`. */
+    /**
+     * @description Send either `input_file_id` or `input_file_ids`.
+     * @example {
+     *       "input_file_id": "FILE_ID",
+     *       "target_format": "webp",
+     *       "preset": {
+     *         "id": "web"
+     *       }
+     *     }
+     */
     ConversionRequest: {
       /** @description A finalized file, or the output of a conversion. */
       input_file_id?: string;
@@ -869,11 +891,39 @@ export interface components {
        */
       keep?: boolean;
     };
-    /** @description `filename` defaults to the one in the server's Content-Disposition, else to the end of the path. */
+    /**
+     * @description `filename` defaults to the one in the server's Content-Disposition, else to the end of the path.
+     * @example {
+     *       "url": "https://example.com/photo.png"
+     *     }
+     */
     ImportRequest: {
       url: components['schemas']['Address'];
       filename?: components['schemas']['Filename'];
       headers?: components['schemas']['Headers'];
+    };
+    /**
+     * @example {
+     *       "url": "https://example.com/events",
+     *       "events": [
+     *         "conversion.completed",
+     *         "conversion.failed"
+     *       ]
+     *     }
+     */
+    WebhookRequest: {
+      url: components['schemas']['WebhookUrl'];
+      events?: components['schemas']['WebhookEvents'];
+    };
+    /**
+     * @example {
+     *       "enabled": false
+     *     }
+     */
+    WebhookChange: {
+      url?: components['schemas']['WebhookUrl'];
+      events?: components['schemas']['WebhookEvents'];
+      enabled?: boolean;
     };
     /** @description In the place of `input_file_id`: from 2 to the tier's `bulk_max` files, in order. PDFs or images become one pdf, and any files one archive. Together they may be as large as the tier allows one file to be. */
     InputFileIds: string[];
@@ -983,15 +1033,6 @@ export interface components {
     WebhookEvents: (
       'conversion.completed' | 'conversion.failed' | 'conversion.cancelled' | 'bulk.finished' | 'pipeline.finished'
     )[];
-    WebhookRequest: {
-      url: components['schemas']['WebhookUrl'];
-      events?: components['schemas']['WebhookEvents'];
-    };
-    WebhookChange: {
-      url?: components['schemas']['WebhookUrl'];
-      events?: components['schemas']['WebhookEvents'];
-      enabled?: boolean;
-    };
     Webhook: {
       id: string;
       url: components['schemas']['WebhookUrl'];

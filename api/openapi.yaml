@@ -386,6 +386,7 @@ components:
     PresignRequest:
       type: object
       required: [filename, size, mime]
+      example: { filename: photo.png, size: 48213, mime: image/png }
       properties:
         filename: { $ref: '#/components/schemas/Filename' }
         size: { type: integer, minimum: 1, description: In bytes. An empty file is refused. }
@@ -403,6 +404,7 @@ components:
       type: object
       description: '`original_name` defaults to the presigned filename. `application/octet-stream` means "detect it".'
       required: [storage_key, declared_mime]
+      example: { storage_key: STORAGE_KEY, declared_mime: image/png }
       properties:
         storage_key: { type: string }
         original_name: { $ref: '#/components/schemas/Filename' }
@@ -421,6 +423,7 @@ components:
     ConversionRequest:
       type: object
       required: [input_file_id, target_format, preset]
+      example: { input_file_id: FILE_ID, target_format: webp, preset: { id: web } }
       # A misspelt field would otherwise give a file that lacks what was asked for, such as its password.
       additionalProperties: false
       properties:

@@ -6,7 +6,7 @@ import type { Services } from '../services.ts';
 import { audited } from './audited.ts';
 import { found } from './errors.ts';
 
-const STARTED = 'account.erasure_started';
+export const ERASURE_STARTED = 'account.erasure_started';
 const BATCH_SIZE = 500;
 const AT_ONCE = 8;
 
@@ -17,10 +17,10 @@ export async function eraseAccount(services: Services, accountId: string): Promi
   await audited(database, async (session, note) => {
     const known =
       (await database.accounts.findOne({ _id: accountId }, { session })) ??
-      (await database.audit.findOne({ accountId, action: STARTED }, { session }));
+      (await database.audit.findOne({ accountId, action: ERASURE_STARTED }, { session }));
     found(known, 'account', accountId);
     await database.apiKeys.updateMany({ accountId }, { $min: { revokedAt: new Date() } }, { session });
-    await note({ action: STARTED, ...deed });
+    await note({ action: ERASURE_STARTED, ...deed });
   });
   await purge(services, accountId);
   await audited(database, async (session, note) => {

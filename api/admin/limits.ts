@@ -29,7 +29,9 @@ const FIELD_COSTS: Record<string, number> = {
   'Stats.failures': 5000,
   'Stats.queue': 1000,
   'Query.converterClasses': 1000,
+  'Query.controller': 1000,
   'Account.usage': 50,
+  'Account.days': 1000,
 };
 const PAGE_COST = 500;
 const KEYS_PER_ACCOUNT = 10;

@@ -45,6 +45,7 @@ export type Query = {
   deliveries: DeliveryConnection;
   exports: ConversionConnection;
   converterClasses?: Maybe<Array<ConverterClass>>;
+  controller?: Maybe<Controller>;
   stats: Stats;
   auditLog: AuditEntryConnection;
   canMutate: Scalars['Boolean']['output'];
@@ -57,12 +58,16 @@ export type QueryConversionArgs = {
 export type QueryConversionsArgs = {
   accountId?: InputMaybe<Scalars['ID']['input']>;
   status?: InputMaybe<ConversionStatus>;
+  statuses?: InputMaybe<Array<ConversionStatus>>;
   workerType?: InputMaybe<WorkerType>;
   className?: InputMaybe<Scalars['String']['input']>;
   errorCode?: InputMaybe<ErrorCode>;
   bulkId?: InputMaybe<Scalars['ID']['input']>;
+  requestId?: InputMaybe<Scalars['String']['input']>;
   since?: InputMaybe<Scalars['DateTime']['input']>;
   until?: InputMaybe<Scalars['DateTime']['input']>;
+  finishedSince?: InputMaybe<Scalars['DateTime']['input']>;
+  finishedUntil?: InputMaybe<Scalars['DateTime']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
   after?: InputMaybe<Scalars['String']['input']>;
 };
@@ -231,6 +236,8 @@ export type Conversion = {
   requestId: Scalars['String']['output'];
   bulkId?: Maybe<Scalars['ID']['output']>;
   retryOf?: Maybe<Scalars['ID']['output']>;
+  retries: Array<Conversion>;
+  reference?: Maybe<Scalars['String']['output']>;
   retryRefusal?: Maybe<Scalars['String']['output']>;
   queuedAt: Scalars['DateTime']['output'];
   startedAt?: Maybe<Scalars['DateTime']['output']>;
@@ -317,6 +324,21 @@ export type Account = {
   createdAt: Scalars['DateTime']['output'];
   apiKeys: Array<ApiKey>;
   usage: Usage;
+  days: Array<Day>;
+  erasureStartedAt?: Maybe<Scalars['DateTime']['output']>;
+};
+
+export type AccountDaysArgs = {
+  last?: InputMaybe<Scalars['Int']['input']>;
+};
+
+export type Day = {
+  since: Scalars['DateTime']['output'];
+  completed: Scalars['Int']['output'];
+  failed: Scalars['Int']['output'];
+  inputBytes: Scalars['Float']['output'];
+  outputBytes: Scalars['Float']['output'];
+  runSeconds: Scalars['Float']['output'];
 };
 
 export type Tier = 'free' | 'pro' | 'max';
@@ -367,6 +389,8 @@ export type CreateApiKeyInput = {
 export type UpdateApiKeyInput = {
   name?: InputMaybe<Scalars['String']['input']>;
   scopes?: InputMaybe<Array<Scalars['String']['input']>>;
+  addScopes?: InputMaybe<Array<Scalars['String']['input']>>;
+  removeScopes?: InputMaybe<Array<Scalars['String']['input']>>;
   requestsPerMinute?: InputMaybe<Scalars['Int']['input']>;
   conversionsPerMinute?: InputMaybe<Scalars['Int']['input']>;
 };
@@ -470,7 +494,13 @@ export type ConverterClass = {
   standbyReady: Scalars['Int']['output'];
   ready: Scalars['Boolean']['output'];
   notReadyMessage?: Maybe<Scalars['String']['output']>;
+  isCustom: Scalars['Boolean']['output'];
   pairs: Array<Pair>;
+};
+
+export type Controller = {
+  hasLeader: Scalars['Boolean']['output'];
+  lastSeenAt?: Maybe<Scalars['DateTime']['output']>;
 };
 
 export type Pair = {
@@ -527,6 +557,7 @@ export type AuditEntry = {
   subject: Scalars['String']['output'];
   accountId?: Maybe<Scalars['ID']['output']>;
   account?: Maybe<Account>;
+  apiKey?: Maybe<ApiKey>;
   details: Scalars['JSONObject']['output'];
 };
 
@@ -673,6 +704,7 @@ export type ResolversTypes = {
   ErrorCode: ErrorCode;
   WorkerType: WorkerType;
   Account: ResolverTypeWrapper<AccountModel>;
+  Day: ResolverTypeWrapper<Day>;
   Tier: Tier;
   Usage: ResolverTypeWrapper<Usage>;
   ApiKey: ResolverTypeWrapper<ApiKeyModel>;
@@ -695,6 +727,7 @@ export type ResolversTypes = {
   Delivery: ResolverTypeWrapper<DeliveryModel>;
   SendingStatus: SendingStatus;
   ConverterClass: ResolverTypeWrapper<ConverterClass>;
+  Controller: ResolverTypeWrapper<Controller>;
   Pair: ResolverTypeWrapper<Pair>;
   Stats: ResolverTypeWrapper<WindowModel>;
   Period: ResolverTypeWrapper<Period>;
@@ -740,6 +773,7 @@ export type ResolversParentTypes = {
   Warning: Warning;
   Attempt: AttemptModel;
   Account: AccountModel;
+  Day: Day;
   Usage: Usage;
   ApiKey: ApiKeyModel;
   CreatedApiKey: Omit<CreatedApiKey, 'apiKey'> & { apiKey: ResolversParentTypes['ApiKey'] };
@@ -755,6 +789,7 @@ export type ResolversParentTypes = {
   Webhook: WebhookModel;
   Delivery: DeliveryModel;
   ConverterClass: ConverterClass;
+  Controller: Controller;
   Pair: Pair;
   Stats: WindowModel;
   Period: Period;
@@ -827,6 +862,7 @@ export type QueryResolvers<
     RequireFields<QueryExportsArgs, 'status' | 'first'>
   >;
   converterClasses?: Resolver<Maybe<Array<ResolversTypes['ConverterClass']>>, ParentType, ContextType>;
+  controller?: Resolver<Maybe<ResolversTypes['Controller']>, ParentType, ContextType>;
   stats?: Resolver<ResolversTypes['Stats'], ParentType, ContextType, Partial<QueryStatsArgs>>;
   auditLog?: Resolver<
     ResolversTypes['AuditEntryConnection'],
@@ -964,6 +1000,8 @@ export type ConversionResolvers<
   requestId?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   bulkId?: Resolver<Maybe<ResolversTypes['ID']>, ParentType, ContextType>;
   retryOf?: Resolver<Maybe<ResolversTypes['ID']>, ParentType, ContextType>;
+  retries?: Resolver<Array<ResolversTypes['Conversion']>, ParentType, ContextType>;
+  reference?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   retryRefusal?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   queuedAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
   startedAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
@@ -1038,6 +1076,20 @@ export type AccountResolvers<
   createdAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
   apiKeys?: Resolver<Array<ResolversTypes['ApiKey']>, ParentType, ContextType>;
   usage?: Resolver<ResolversTypes['Usage'], ParentType, ContextType>;
+  days?: Resolver<Array<ResolversTypes['Day']>, ParentType, ContextType, RequireFields<AccountDaysArgs, 'last'>>;
+  erasureStartedAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+};
+
+export type DayResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Day'] = ResolversParentTypes['Day'],
+> = {
+  since?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  completed?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  failed?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  inputBytes?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  outputBytes?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  runSeconds?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
 };
 
 export type UsageResolvers<
@@ -1196,7 +1248,16 @@ export type ConverterClassResolvers<
   standbyReady?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   ready?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   notReadyMessage?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  isCustom?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   pairs?: Resolver<Array<ResolversTypes['Pair']>, ParentType, ContextType>;
+};
+
+export type ControllerResolvers<
+  ContextType = Context,
+  ParentType extends ResolversParentTypes['Controller'] = ResolversParentTypes['Controller'],
+> = {
+  hasLeader?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  lastSeenAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
 };
 
 export type PairResolvers<
@@ -1270,6 +1331,7 @@ export type AuditEntryResolvers<
   subject?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   accountId?: Resolver<Maybe<ResolversTypes['ID']>, ParentType, ContextType>;
   account?: Resolver<Maybe<ResolversTypes['Account']>, ParentType, ContextType>;
+  apiKey?: Resolver<Maybe<ResolversTypes['ApiKey']>, ParentType, ContextType>;
   details?: Resolver<ResolversTypes['JSONObject'], ParentType, ContextType>;
 };
 
@@ -1342,6 +1404,7 @@ export type Resolvers<ContextType = Context> = {
   Warning?: WarningResolvers<ContextType>;
   Attempt?: AttemptResolvers<ContextType>;
   Account?: AccountResolvers<ContextType>;
+  Day?: DayResolvers<ContextType>;
   Usage?: UsageResolvers<ContextType>;
   ApiKey?: ApiKeyResolvers<ContextType>;
   CreatedApiKey?: CreatedApiKeyResolvers<ContextType>;
@@ -1354,6 +1417,7 @@ export type Resolvers<ContextType = Context> = {
   Webhook?: WebhookResolvers<ContextType>;
   Delivery?: DeliveryResolvers<ContextType>;
   ConverterClass?: ConverterClassResolvers<ContextType>;
+  Controller?: ControllerResolvers<ContextType>;
   Pair?: PairResolvers<ContextType>;
   Stats?: StatsResolvers<ContextType>;
   Period?: PeriodResolvers<ContextType>;

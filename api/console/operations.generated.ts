@@ -51,6 +51,8 @@ export type CreateApiKeyInput = {
 export type UpdateApiKeyInput = {
   name?: string | null | undefined;
   scopes?: Array<string> | null | undefined;
+  addScopes?: Array<string> | null | undefined;
+  removeScopes?: Array<string> | null | undefined;
   requestsPerMinute?: number | null | undefined;
   conversionsPerMinute?: number | null | undefined;
 };

@@ -35,7 +35,7 @@ export async function createPublicApp(services: Services, started: Promise<void>
     expectSoon(request, response);
     next();
   });
-  app.use(docsRouter());
+  app.use(docsRouter(services.store));
   for (const version of VERSIONS) {
     app.use(`/${version}`, (_request, _response, next) => next(hasStarted ? undefined : unavailable('The database')));
     app.use(`/${version}`, await createRestHandler(services, version, shared));

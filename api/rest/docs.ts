@@ -1,10 +1,10 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import express, { Router } from 'express';
+import type { ObjectStore } from '../../core/object-store.ts';
 import { contractPath, readContract, VERSIONS } from '../contract.ts';
 
 const ASSETS = dirname(createRequire(import.meta.url).resolve('swagger-ui-dist/package.json'));
-const POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
 
 const PAGE = `<!doctype html>
 <html lang="en">
@@ -19,16 +19,18 @@ const PAGE = `<!doctype html>
 </html>`;
 
 const NEWEST_FIRST = VERSIONS.toReversed().map((name) => ({ name, url: contractPath(name) }));
+// Highlighting would freeze the tab on an answer as long as that of /formats.
 const START = `SwaggerUIBundle({
   urls: ${JSON.stringify(NEWEST_FIRST)},
   dom_id: '#docs',
   validatorUrl: null,
+  syntaxHighlight: false,
   presets: [SwaggerUIBundle.presets.apis, SwaggerUIStandalonePreset],
   layout: 'StandaloneLayout',
 });`;
 
 /** The contracts, for programs and for people. Nothing comes from a CDN. */
-export function docsRouter(): Router {
+export function docsRouter(store: ObjectStore): Router {
   const assets = express.static(ASSETS, { maxAge: '1h' });
   const router = Router();
   for (const version of VERSIONS) {
@@ -37,10 +39,28 @@ export function docsRouter(): Router {
   }
   return router
     .get('/', (_request, response) => response.redirect('/docs'))
-    .get('/docs', (_request, response) => void response.set('Content-Security-Policy', POLICY).type('html').send(PAGE))
+    .get('/docs', async (_request, response) => {
+      response
+        .set('Content-Security-Policy', await policyFor(store))
+        .type('html')
+        .send(PAGE);
+    })
     .get('/docs/start.js', (_request, response) => void response.type('js').send(START))
     .use(
       '/docs',
       Router().get(['/swagger-ui.css', '/swagger-ui-bundle.js', '/swagger-ui-standalone-preset.js'], assets),
     );
+}
+
+/** A download is a redirect to the store, and the page shows what it fetched from a `blob:` address. */
+async function policyFor(store: ObjectStore): Promise<string> {
+  // Signing needs the store's credentials, and the page is of use without them.
+  const address = await store.uploadAddress('client', { key: 'none', mime: 'text/plain', size: 0 }, 1).catch(() => '');
+  return [
+    "default-src 'self'",
+    `connect-src 'self' ${URL.parse(address)?.origin ?? ''}`,
+    "img-src 'self' data: blob:",
+    "style-src 'self' 'unsafe-inline'",
+    "frame-ancestors 'none'",
+  ].join('; ');
 }

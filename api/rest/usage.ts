@@ -7,26 +7,40 @@ import { timeIn } from './times.ts';
 
 const DAY_MS = 86_400_000;
 const DEFAULT_DAYS = 30;
-const MAX_DAYS = 366;
+export const MAX_DAYS = 366;
 const IDLE = { completed: 0, failed: 0, input_bytes: 0, output_bytes: 0, duration_ms: 0 };
 
 type Usage = Schemas['Usage'];
 
 export async function getUsage(services: Services, call: Call): Promise<Reply<Usage>> {
-  const dayOf = (time: Date): number => Math.floor(time.getTime() / DAY_MS);
   const last = dayOf(timeIn(call, 'to') ?? new Date());
   const from = timeIn(call, 'from');
   const first = from ? dayOf(from) : last - DEFAULT_DAYS + 1;
   if (first > last) throw invalidField('from', 'must not be later than to, which is today by default');
   if (last - first >= MAX_DAYS) throw invalidField('from', `and to may span at most ${MAX_DAYS} days`);
 
+  const days = await usageByDay(services.database, call.caller.account._id, first, last);
+  return { status: 200, body: { limits: limitsOf(services, call), days } };
+}
+
+/** The number of a time's UTC day. */
+export function dayOf(time: Date): number {
+  return Math.floor(time.getTime() / DAY_MS);
+}
+
+/** Every day from `first` to `last`, idle ones too. */
+export async function usageByDay(
+  database: Database,
+  accountId: string,
+  first: number,
+  last: number,
+): Promise<Usage['days']> {
   const period = { $gte: new Date(first * DAY_MS), $lt: new Date((last + 1) * DAY_MS) };
-  const sums = await sumByDay(services.database, call.caller.account._id, period);
-  const days = Array.from({ length: last - first + 1 }, (_, index) => {
+  const sums = await sumByDay(database, accountId, period);
+  return Array.from({ length: last - first + 1 }, (_, index) => {
     const date = new Date((first + index) * DAY_MS).toISOString().slice(0, 10);
     return { date, ...(sums.get(date) ?? IDLE) };
   });
-  return { status: 200, body: { limits: limitsOf(services, call), days } };
 }
 
 function limitsOf({ settings }: Services, { caller: { account, key } }: Call): Usage['limits'] {

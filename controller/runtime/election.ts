@@ -1,8 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Kube, KubeError, type Lease } from '../../core/kube/client.ts';
+import { type Kube, KubeError, type Lease, LEASE_NAME } from '../../core/kube/client.ts';
 import type { Logger } from '../../core/program.ts';
-
-const LEASE_NAME = 'remold-controller';
 
 /** One unbroken time as the leader. */
 export interface Term {

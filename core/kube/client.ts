@@ -14,6 +14,9 @@ export type Job = Omit<V1Job, 'metadata'> & { metadata: Metadata };
 export type Pod = Omit<V1Pod, 'metadata'> & { metadata: Metadata };
 export type KubeEvent = Omit<CoreV1Event, 'metadata'> & { metadata: Metadata };
 
+/** The Lease that the leading controller holds. */
+export const LEASE_NAME = 'remold-controller';
+
 export interface Lease {
   metadata: Metadata;
   spec: { holderIdentity?: string; leaseDurationSeconds?: number; renewTime?: string; leaseTransitions?: number };

@@ -46,6 +46,8 @@ export const WRITE_TIMEOUT_MS = 5000;
 
 const unfinished = { partialFilterExpression: { active: true } };
 const newestFirst = { queuedAt: -1, _id: -1 } as const;
+const lastFinishedFirst = { finishedAt: -1, _id: -1 } as const;
+const finished = { partialFilterExpression: { finishedAt: { $exists: true } } };
 const failed = { partialFilterExpression: { 'error.code': { $exists: true } } };
 
 /** With these, a page of conversions reads no more than it shows, whatever its filter. */
@@ -58,6 +60,9 @@ export const LISTING_INDEXES = {
   accountAndError: { accountId: 1, 'error.code': 1, workerType: 1, ...newestFirst },
   bulk: { bulkId: 1, ...newestFirst },
   reference: { accountId: 1, reference: 1, status: 1, ...newestFirst },
+  request: { requestId: 1, ...newestFirst },
+  finished: { status: 1, workerType: 1, ...lastFinishedFirst, 'error.code': 1 },
+  accountAndFinished: { accountId: 1, status: 1, workerType: 1, ...lastFinishedFirst, 'error.code': 1 },
 } as const;
 
 export const FILE_LISTING_INDEX = { accountId: 1, state: 1, _id: -1 } as const;
@@ -110,6 +115,10 @@ const INDEXES: Record<keyof Collections, IndexDescription[]> = {
     { key: LISTING_INDEXES.accountAndError, ...failed },
     { key: LISTING_INDEXES.bulk, partialFilterExpression: { bulkId: { $exists: true } } },
     { key: LISTING_INDEXES.reference, partialFilterExpression: { reference: { $exists: true } } },
+    { key: LISTING_INDEXES.request },
+    { key: LISTING_INDEXES.finished, ...finished },
+    { key: LISTING_INDEXES.accountAndFinished, ...finished },
+    { key: { retryOf: 1 }, sparse: true },
     { key: USAGE_INDEX, partialFilterExpression: { active: false } },
     { key: STATS_INDEX, partialFilterExpression: { active: false } },
     { key: FOLLOW_UP_INDEX, partialFilterExpression: { active: false, followUp: { $exists: true } } },

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { newId } from '../../../core/ids.ts';
 import { SCHEMA_VERSION } from '../../../core/records/types.ts';
+import { dayOf, MAX_DAYS, usageByDay } from '../../rest/usage.ts';
 import { audited } from '../audited.ts';
 import { eraseAccount } from '../erase.ts';
 import { checked, found } from '../errors.ts';
@@ -14,13 +15,19 @@ const line = z
   .regex(/^\P{Cc}*$/u, 'must hold no control characters');
 export const label = line.min(1, 'must not be empty');
 
+const DAYS = `must be from 1 to ${MAX_DAYS}`;
+const Days = z.object({ last: z.int(DAYS).min(1, DAYS).max(MAX_DAYS, DAYS) });
+
 export const accounts: Resolvers = {
   Query: {
     account: (_, { id }, { load }) => load.account(id),
     accounts(_, args, { database }) {
       const { search } = checked(z.object({ search: line.nullish() }), args);
-      const pattern = search?.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-      const filter = search ? { $or: [{ _id: search }, { name: { $regex: pattern, $options: 'i' } }] } : {};
+      // A page shows a run of spaces as one.
+      const pattern = search?.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll(/ +/g, ' +');
+      const filter = search
+        ? { $or: [{ _id: search.toLowerCase() }, { name: { $regex: pattern, $options: 'i' } }] }
+        : {};
       return pageById(database.accounts, filter, args);
     },
   },
@@ -32,6 +39,18 @@ export const accounts: Resolvers = {
       const [conversions, files] = await Promise.all([load.conversionsOfAccount(_id), load.filesOfAccount(_id)]);
       return { conversions: 0, unfinished: 0, failed: 0, files: 0, storedBytes: 0, ...conversions, ...files };
     },
+    async days({ _id }, args, { database }) {
+      const today = dayOf(new Date());
+      const days = await usageByDay(database, _id, today - checked(Days, args).last + 1, today);
+      return days.map((day) => ({
+        ...day,
+        since: new Date(day.date),
+        inputBytes: day.input_bytes,
+        outputBytes: day.output_bytes,
+        runSeconds: day.duration_ms / 1000,
+      }));
+    },
+    erasureStartedAt: async ({ _id }, _, { load }) => (await load.erasureOfAccount(_id))?.startedAt,
   },
 
   Mutation: {

@@ -9,5 +9,6 @@ export const auditLog: Resolvers = {
   AuditEntry: {
     id: (entry) => entry._id,
     account: ({ accountId }, _, { load }) => (accountId ? load.account(accountId) : null),
+    apiKey: ({ action, subject, actor }, _, { load }) => load.apiKey(action.startsWith('api_key.') ? subject : actor),
   },
 };

@@ -1,4 +1,6 @@
 import { type Catalog, classOf } from '../../../core/catalog/index.ts';
+import { LEASE_NAME } from '../../../core/kube/client.ts';
+import { plusSeconds } from '../../../core/time.ts';
 import type { ConverterClass } from '../../../crds/types.ts';
 import { audited } from '../audited.ts';
 import { found } from '../errors.ts';
@@ -18,6 +20,7 @@ function describe({ metadata, spec, status }: ConverterClass, catalog: Catalog):
     standbyReady: status?.standby ?? 0,
     ready,
     notReadyMessage: ready ? null : (readiness?.message ?? 'The controller has not seen it yet.'),
+    isCustom: spec.converts !== undefined,
     pairs: pairsOf(metadata.name, catalog),
   };
 }
@@ -33,6 +36,13 @@ export const classes: Resolvers = {
   Query: {
     converterClasses: async (_, __, { kube, catalog }) =>
       (await kube.classes.list()).items.map((item) => describe(item, catalog.current)),
+    async controller(_, __, { kube }) {
+      const { holderIdentity, renewTime, leaseDurationSeconds = 0 } = (await kube.leases.get(LEASE_NAME))?.spec ?? {};
+      if (!renewTime) return { hasLeader: false };
+      const lastSeenAt = new Date(renewTime);
+      const isFresh = plusSeconds(lastSeenAt, leaseDurationSeconds) > new Date();
+      return { hasLeader: Boolean(holderIdentity) && isFresh, lastSeenAt };
+    },
   },
 
   Mutation: {

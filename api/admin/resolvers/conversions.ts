@@ -34,6 +34,7 @@ export const conversions: Resolvers = {
     errorCode: (record) => record.error?.code,
     errorMessage: (record) => record.error?.message,
     jobName: jobNameOf,
+    retries: async (record, _, { load }) => (await load.retriesOfConversion(record._id))?.retries ?? [],
     async retryRefusal(record, _, context) {
       const order = await orderAgain(context, record);
       return order instanceof GraphQLError ? order.message : null;

@@ -15,9 +15,13 @@ const rate = z
   .nullish()
   .transform((perMinute) => perMinute ?? undefined);
 
+const scopes = z.array(z.enum(SCOPES, `must be one of ${SCOPES.join(', ')}`)).transform((given) => [...new Set(given)]);
+
+const ScopeChanges = z.object({ addScopes: scopes.default([]), removeScopes: scopes.default([]) });
+
 const KeySettings = z.object({
   name: label,
-  scopes: z.array(z.enum(SCOPES, `must be one of ${SCOPES.join(', ')}`)).transform((scopes) => [...new Set(scopes)]),
+  scopes,
   requestsPerMinute: rate,
   conversionsPerMinute: rate,
 });
@@ -57,6 +61,8 @@ export const keys: Resolvers = {
         const before = found(await database.apiKeys.findOne({ _id: id }, { session }), 'API key', id);
         if (before.revokedAt) throw refusal('BAD_USER_INPUT', 'The key is revoked, and that is final. Make a new one.');
         const key = { ...before, ...checked(KeySettings, { ...before, ...input }) };
+        const { addScopes, removeScopes } = checked(ScopeChanges, input);
+        key.scopes = [...new Set([...key.scopes, ...addScopes])].filter((scope) => !removeScopes.includes(scope));
         await database.apiKeys.replaceOne({ _id: id }, key, { session });
         await note({ action: 'api_key.updated', accountId: key.accountId, subject: id, details: { ...input } });
         return key;

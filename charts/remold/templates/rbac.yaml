@@ -30,6 +30,8 @@ metadata: {{- include "remold.metadata" (list $ "api") | nindent 2 }}
 rules:
   - { apiGroups: [remold.dev], resources: [conversions], verbs: [create] }
   - { apiGroups: [remold.dev], resources: [converterclasses], verbs: [get, list, patch] }
+  # The console says so when no controller leads.
+  - { apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [remold-controller], verbs: [get] }
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

@@ -26,6 +26,8 @@ const FILTERS = [
   {
     [`since: "${hoursBack(70).toJSON()}", until: "${hoursBack(40).toJSON()}"`]: ({ queuedAt }) =>
       queuedAt >= hoursBack(70) && queuedAt < hoursBack(40),
+    [`finishedSince: "${hoursBack(70).toJSON()}", finishedUntil: "${hoursBack(40).toJSON()}"`]: ({ finishedAt }) =>
+      finishedAt >= hoursBack(70) && finishedAt < hoursBack(40),
   },
 ];
 
@@ -69,14 +71,19 @@ export async function scale(t, stack) {
       const first = await profiled(query);
       const after = first.conversions.pageInfo.endCursor;
       const pages = after ? [first, await profiled(query, { after })] : [first];
-      const expected = records.filter((record) => mix.every(([, matches]) => matches(record))).slice(0, 2 * PAGE);
+      const byFinish = filter.includes('finished');
+      const matching = records.filter((record) => mix.every(([, matches]) => matches(record)));
+      if (byFinish) matching.sort((a, b) => b.finishedAt - a.finishedAt);
+      const expected = matching.slice(0, 2 * PAGE);
       t.same(
         pages.flatMap((page) => page.conversions.nodes.map(({ id }) => id)),
         expected.map(({ _id }) => _id),
         filter,
       );
       const most = Math.max(...pages.flatMap(({ documents, keys }) => [documents, keys]));
-      t.ok(most <= 2 * (PAGE + SCANS), `examined ${most} of ${RECORDS}`);
+      // By finish time, a code is looked for among the index entries of the failures. One in ten of those has it.
+      const allowed = (byFinish && filter.includes('errorCode') ? 10 : 2) * (PAGE + SCANS);
+      t.ok(most <= allowed, `examined ${most} of ${RECORDS}`);
     }
   });
 
