@@ -11,6 +11,8 @@ interface Answer<N extends Name> {
 }
 
 const TOKEN = 'remold-token';
+/** The server sends a sign of life every 12 seconds. */
+const SILENCE_MS = 30_000;
 const query = await (await fetch(new URL('operations.graphql', import.meta.url))).text();
 
 /** The token lives as long as the tab, and never enters an address. */
@@ -30,13 +32,18 @@ export async function call<N extends Name>(name: N, variables: Variables<N>, sig
   return data;
 }
 
-/** Calls `onNews` when the stream opens and whenever something comes, until it ends. */
+/** Calls `onNews` when the stream opens and whenever something comes, until it ends or falls silent. */
 export async function listen(variables: Variables<'Changes'>, onNews: () => void, signal: AbortSignal): Promise<void> {
-  const response = await send('Changes', variables, 'text/event-stream', signal);
+  const silence = new AbortController();
+  const watch = (): number => setTimeout(() => silence.abort(), SILENCE_MS);
+  let timer = watch();
+  const response = await send('Changes', variables, 'text/event-stream', AbortSignal.any([signal, silence.signal]));
   const reader = response.ok ? response.body?.pipeThrough(new TextDecoderStream()).getReader() : undefined;
   if (!reader) return;
   onNews();
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    clearTimeout(timer);
+    timer = watch();
     // A colon alone only keeps the connection alive.
     if (/[^:\s]/.test(chunk.value)) onNews();
   }
@@ -47,6 +54,8 @@ export function messageOf(error: unknown): string {
 }
 
 async function send(operationName: Name, variables: object, accept: string, signal?: AbortSignal): Promise<Response> {
+  // No header can hold other characters, and fetch would throw as it does in an outage.
+  if (/[^ -\xff]/.test(session.token() ?? '')) refuseToken();
   const response = await fetch('graphql', {
     method: 'POST',
     headers: { authorization: `Bearer ${session.token()}`, 'content-type': 'application/json', accept },
@@ -55,7 +64,10 @@ async function send(operationName: Name, variables: object, accept: string, sign
   }).catch((cause: unknown) => {
     throw new Error('The API cannot be reached.', { cause });
   });
-  if (response.status !== 401) return response;
+  return response.status === 401 ? refuseToken() : response;
+}
+
+function refuseToken(): never {
   session.end();
-  throw new Error('That is not an admin token of this installation.');
+  throw new Error('Wrong token: that is not an admin token of this installation.');
 }

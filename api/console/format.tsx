@@ -9,6 +9,10 @@ export function count(value: number): string {
   return value.toLocaleString();
 }
 
+export function counted(value: number, one: string, many = `${one}s`): string {
+  return `${count(value)} ${value === 1 ? one : many}`;
+}
+
 export function bytes(size: number): string {
   const power = Math.min(Math.floor(Math.log10(Math.max(size, 1)) / 3), BYTE_UNITS.length - 1);
   return `${Number((size / 1000 ** power).toPrecision(3))} ${BYTE_UNITS[power]}`;
@@ -32,4 +36,8 @@ export function moment(time: string, second?: '2-digit'): string {
   const year = date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
   const clock = { hour: '2-digit', minute: '2-digit', second, hourCycle: 'h23' } as const;
   return date.toLocaleString(undefined, { year, month: 'short', day: 'numeric', ...clock });
+}
+
+export function utcDay(time: string): string {
+  return new Date(time).toLocaleDateString(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
 }

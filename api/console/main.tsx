@@ -7,8 +7,11 @@ import { AuditLog } from './pages/audit-log.tsx';
 import { Classes } from './pages/classes.tsx';
 import { Conversion } from './pages/conversion.tsx';
 import { Conversions } from './pages/conversions.tsx';
+import { Deliveries } from './pages/deliveries.tsx';
+import { Exports } from './pages/exports.tsx';
 import { Overview } from './pages/overview.tsx';
 import { SignIn } from './pages/sign-in.tsx';
+import { Failures } from './parts/failures.tsx';
 import { Empty, Heading } from './parts/page.tsx';
 import { Badge } from './parts/values.tsx';
 import { CanMutate, useQuery } from './queries.tsx';
@@ -18,6 +21,8 @@ import { applyTheme, ThemePicker } from './theme.tsx';
 const SECTIONS = {
   '': 'Overview',
   conversions: 'Conversions',
+  deliveries: 'Deliveries',
+  exports: 'Exports',
   classes: 'Classes',
   accounts: 'Accounts',
   audit: 'Audit log',
@@ -27,6 +32,8 @@ function Page({ path, params }: Route): VNode {
   const [section, id] = path.split('/');
   if (section === '') return <Overview params={params} />;
   if (section === 'conversions') return id ? <Conversion id={id} /> : <Conversions params={params} />;
+  if (section === 'deliveries') return <Deliveries params={params} />;
+  if (section === 'exports') return <Exports params={params} />;
   if (section === 'classes') return <Classes />;
   if (section === 'accounts') return id ? <Account id={id} /> : <Accounts params={params} />;
   if (section === 'audit') return <AuditLog params={params} />;
@@ -69,6 +76,7 @@ function Console(): VNode {
         </footer>
       </aside>
       <main ref={main} tabIndex={-1}>
+        <Failures />
         <CanMutate.Provider value={canMutate ?? true}>
           <Page key={route.path} {...route} />
         </CanMutate.Provider>

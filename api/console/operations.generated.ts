@@ -59,9 +59,20 @@ export type UpdateApiKeyInput = {
 
 export type FileState = 'RESERVED' | 'READY' | 'DELETED';
 
+export type SendingStatus = 'PENDING' | 'DONE' | 'FAILED';
+
 export type AccessQueryVariables = Exact<{ [key: string]: never }>;
 
 export type AccessQuery = { canMutate: boolean };
+
+export type HealthQueryVariables = Exact<{ [key: string]: never }>;
+
+export type HealthQuery = {
+  controller: { hasLeader: boolean; lastSeenAt: string | null } | null;
+  converterClasses: Array<{ name: string; paused: boolean; ready: boolean }> | null;
+};
+
+export type LeaderFragment = { hasLeader: boolean; lastSeenAt: string | null };
 
 export type OverviewQueryVariables = Exact<{
   since: string;
@@ -72,6 +83,7 @@ export type OverviewQueryVariables = Exact<{
 
 export type OverviewQuery = {
   stats: {
+    until: string;
     total: {
       since: string;
       completed: number;
@@ -104,13 +116,16 @@ export type FiguresFragment = {
 
 export type ConversionsQueryVariables = Exact<{
   accountId?: string | number | null | undefined;
-  status?: ConversionStatus | null | undefined;
+  statuses?: Array<ConversionStatus> | ConversionStatus | null | undefined;
   workerType?: WorkerType | null | undefined;
   className?: string | null | undefined;
   errorCode?: ErrorCode | null | undefined;
   bulkId?: string | number | null | undefined;
+  requestId?: string | null | undefined;
   since?: string | null | undefined;
   until?: string | null | undefined;
+  finishedSince?: string | null | undefined;
+  finishedUntil?: string | null | undefined;
   after?: string | null | undefined;
 }>;
 
@@ -130,6 +145,7 @@ export type ConversionsQuery = {
       finishedAt: string | null;
       account: { name: string } | null;
       input: { name: string };
+      warnings: Array<{ code: string; message: string }>;
     }>;
     pageInfo: { hasNextPage: boolean; endCursor: string | null };
   };
@@ -149,6 +165,7 @@ export type SummaryFragment = {
   finishedAt: string | null;
   account: { name: string } | null;
   input: { name: string };
+  warnings: Array<{ code: string; message: string }>;
 };
 
 export type PagingFragment = { hasNextPage: boolean; endCursor: string | null };
@@ -168,6 +185,7 @@ export type ConversionQuery = {
     jobName: string | null;
     requestId: string;
     bulkId: string | null;
+    reference: string | null;
     retryOf: string | null;
     retryRefusal: string | null;
     id: string;
@@ -181,11 +199,22 @@ export type ConversionQuery = {
     queuedAt: string;
     startedAt: string | null;
     finishedAt: string | null;
+    retries: Array<{ id: string; status: ConversionStatus; queuedAt: string }>;
+    export: { status: SendingStatus; tries: number; error: string | null; nextTryAt: string | null } | null;
     input: {
       name: string;
       fileId: string;
       mimeType: string;
       sizeBytes: number;
+      facts: {
+        pages: number | null;
+        width: number | null;
+        height: number | null;
+        frames: number | null;
+        durationSeconds: number | null;
+        sheets: Array<string> | null;
+        entries: number | null;
+      } | null;
       file: { state: FileState; expiresAt: string | null } | null;
     };
     output: {
@@ -193,6 +222,15 @@ export type ConversionQuery = {
       name: string;
       mimeType: string;
       sizeBytes: number;
+      facts: {
+        pages: number | null;
+        width: number | null;
+        height: number | null;
+        frames: number | null;
+        durationSeconds: number | null;
+        sheets: Array<string> | null;
+        entries: number | null;
+      } | null;
       file: { state: FileState; expiresAt: string | null } | null;
     } | null;
     attempts: Array<{
@@ -207,6 +245,7 @@ export type ConversionQuery = {
       log: string | null;
     }>;
     account: { name: string } | null;
+    warnings: Array<{ code: string; message: string }>;
   } | null;
 };
 
@@ -220,6 +259,7 @@ export type DetailFragment = {
   jobName: string | null;
   requestId: string;
   bulkId: string | null;
+  reference: string | null;
   retryOf: string | null;
   retryRefusal: string | null;
   id: string;
@@ -233,11 +273,22 @@ export type DetailFragment = {
   queuedAt: string;
   startedAt: string | null;
   finishedAt: string | null;
+  retries: Array<{ id: string; status: ConversionStatus; queuedAt: string }>;
+  export: { status: SendingStatus; tries: number; error: string | null; nextTryAt: string | null } | null;
   input: {
     name: string;
     fileId: string;
     mimeType: string;
     sizeBytes: number;
+    facts: {
+      pages: number | null;
+      width: number | null;
+      height: number | null;
+      frames: number | null;
+      durationSeconds: number | null;
+      sheets: Array<string> | null;
+      entries: number | null;
+    } | null;
     file: { state: FileState; expiresAt: string | null } | null;
   };
   output: {
@@ -245,6 +296,15 @@ export type DetailFragment = {
     name: string;
     mimeType: string;
     sizeBytes: number;
+    facts: {
+      pages: number | null;
+      width: number | null;
+      height: number | null;
+      frames: number | null;
+      durationSeconds: number | null;
+      sheets: Array<string> | null;
+      entries: number | null;
+    } | null;
     file: { state: FileState; expiresAt: string | null } | null;
   } | null;
   attempts: Array<{
@@ -259,6 +319,7 @@ export type DetailFragment = {
     log: string | null;
   }>;
   account: { name: string } | null;
+  warnings: Array<{ code: string; message: string }>;
 };
 
 export type FactsFragment = {
@@ -266,6 +327,15 @@ export type FactsFragment = {
   name: string;
   mimeType: string;
   sizeBytes: number;
+  facts: {
+    pages: number | null;
+    width: number | null;
+    height: number | null;
+    frames: number | null;
+    durationSeconds: number | null;
+    sheets: Array<string> | null;
+    entries: number | null;
+  } | null;
   file: { state: FileState; expiresAt: string | null } | null;
 };
 
@@ -288,9 +358,92 @@ export type RetryConversionMutationVariables = Exact<{
 
 export type RetryConversionMutation = { retryConversion: { id: string } };
 
+export type ExportsQueryVariables = Exact<{
+  status: SendingStatus;
+  after?: string | null | undefined;
+}>;
+
+export type ExportsQuery = {
+  exports: {
+    nodes: Array<{
+      id: string;
+      status: ConversionStatus;
+      progress: number;
+      waitingReason: WaitingReason | null;
+      errorCode: ErrorCode | null;
+      className: string;
+      targetFormat: string;
+      accountId: string;
+      queuedAt: string;
+      startedAt: string | null;
+      finishedAt: string | null;
+      export: { status: SendingStatus; tries: number; error: string | null; nextTryAt: string | null } | null;
+      account: { name: string } | null;
+      input: { name: string };
+      warnings: Array<{ code: string; message: string }>;
+    }>;
+    pageInfo: { hasNextPage: boolean; endCursor: string | null };
+  };
+};
+
+export type ExportedFragment = { status: SendingStatus; tries: number; error: string | null; nextTryAt: string | null };
+
+export type DeliveriesQueryVariables = Exact<{
+  accountId?: string | number | null | undefined;
+  webhookId?: string | number | null | undefined;
+  status?: SendingStatus | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+export type DeliveriesQuery = {
+  deliveries: {
+    nodes: Array<{
+      id: string;
+      event: string;
+      subjectId: string;
+      occurredAt: string;
+      accountId: string;
+      status: SendingStatus;
+      tries: number;
+      error: string | null;
+      nextTryAt: string | null;
+      account: { name: string } | null;
+      webhook: { origin: string } | null;
+    }>;
+    pageInfo: { hasNextPage: boolean; endCursor: string | null };
+  };
+};
+
+export type SentFragment = {
+  id: string;
+  event: string;
+  subjectId: string;
+  occurredAt: string;
+  accountId: string;
+  status: SendingStatus;
+  tries: number;
+  error: string | null;
+  nextTryAt: string | null;
+  account: { name: string } | null;
+  webhook: { origin: string } | null;
+};
+
+export type RetryDeliveryMutationVariables = Exact<{
+  id: string | number;
+}>;
+
+export type RetryDeliveryMutation = { retryDelivery: { id: string } };
+
+export type PairsQueryVariables = Exact<{ [key: string]: never }>;
+
+export type PairsQuery = {
+  converterClasses: Array<{ name: string; pairs: Array<{ source: string; target: string }> }> | null;
+};
+
 export type ClassesQueryVariables = Exact<{ [key: string]: never }>;
 
 export type ClassesQuery = {
+  controller: { hasLeader: boolean; lastSeenAt: string | null } | null;
   converterClasses: Array<{
     name: string;
     image: string;
@@ -305,6 +458,7 @@ export type ClassesQuery = {
     standbyReady: number;
     ready: boolean;
     notReadyMessage: string | null;
+    isCustom: boolean;
   }> | null;
 };
 
@@ -322,6 +476,7 @@ export type LoadFragment = {
   standbyReady: number;
   ready: boolean;
   notReadyMessage: string | null;
+  isCustom: boolean;
 };
 
 export type SetClassPausedMutationVariables = Exact<{
@@ -343,6 +498,7 @@ export type AccountsQuery = {
       name: string;
       tier: Tier;
       createdAt: string;
+      erasureStartedAt: string | null;
       usage: { conversions: number; unfinished: number; failed: number; files: number; storedBytes: number };
       apiKeys: Array<{
         id: string;
@@ -369,6 +525,8 @@ export type AccountQuery = {
     name: string;
     tier: Tier;
     createdAt: string;
+    erasureStartedAt: string | null;
+    days: Array<{ since: string; completed: number; failed: number; inputBytes: number; outputBytes: number }>;
     usage: { conversions: number; unfinished: number; failed: number; files: number; storedBytes: number };
     apiKeys: Array<{
       id: string;
@@ -381,13 +539,21 @@ export type AccountQuery = {
       revokedAt: string | null;
     }>;
   } | null;
+  webhooks: {
+    nodes: Array<{ id: string; origin: string; events: Array<string>; enabled: boolean; createdAt: string }>;
+  };
 };
+
+export type DayFragment = { since: string; completed: number; failed: number; inputBytes: number; outputBytes: number };
+
+export type HookFragment = { id: string; origin: string; events: Array<string>; enabled: boolean; createdAt: string };
 
 export type OwnerFragment = {
   id: string;
   name: string;
   tier: Tier;
   createdAt: string;
+  erasureStartedAt: string | null;
   usage: { conversions: number; unfinished: number; failed: number; files: number; storedBytes: number };
   apiKeys: Array<{
     id: string;
@@ -466,6 +632,7 @@ export type AuditLogQuery = {
       accountId: string | null;
       details: Record<string, unknown>;
       account: { name: string } | null;
+      apiKey: { name: string; prefix: string } | null;
     }>;
     pageInfo: { hasNextPage: boolean; endCursor: string | null };
   };
@@ -480,16 +647,22 @@ export type EntryFragment = {
   accountId: string | null;
   details: Record<string, unknown>;
   account: { name: string } | null;
+  apiKey: { name: string; prefix: string } | null;
 };
 
 export interface Operations {
   Access: { data: AccessQuery; variables: AccessQueryVariables };
+  Health: { data: HealthQuery; variables: HealthQueryVariables };
   Overview: { data: OverviewQuery; variables: OverviewQueryVariables };
   Conversions: { data: ConversionsQuery; variables: ConversionsQueryVariables };
   Conversion: { data: ConversionQuery; variables: ConversionQueryVariables };
   Changes: { data: ChangesSubscription; variables: ChangesSubscriptionVariables };
   CancelConversion: { data: CancelConversionMutation; variables: CancelConversionMutationVariables };
   RetryConversion: { data: RetryConversionMutation; variables: RetryConversionMutationVariables };
+  Exports: { data: ExportsQuery; variables: ExportsQueryVariables };
+  Deliveries: { data: DeliveriesQuery; variables: DeliveriesQueryVariables };
+  RetryDelivery: { data: RetryDeliveryMutation; variables: RetryDeliveryMutationVariables };
+  Pairs: { data: PairsQuery; variables: PairsQueryVariables };
   Classes: { data: ClassesQuery; variables: ClassesQueryVariables };
   SetClassPaused: { data: SetClassPausedMutation; variables: SetClassPausedMutationVariables };
   Accounts: { data: AccountsQuery; variables: AccountsQueryVariables };

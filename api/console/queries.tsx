@@ -3,6 +3,10 @@ import { createContext } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { call, type Data, listen, messageOf, type Name, type Variables } from './client.tsx';
 
+/** The API tells of an absent server within 10 seconds. After this, the API itself is at fault. */
+export const PATIENCE_MS = 12_000;
+/** A slow answer may still come, but a dead connection never gives one. */
+const GIVE_UP_MS = 60_000;
 const LEAST_GAP_MS = 500;
 const RECONNECT_MS = 2000;
 
@@ -28,15 +32,19 @@ export function usePolled<Result>(
   const [state, setState] = useState<{ key: string; data?: Result; error?: string }>({ key });
   const wake = useRef(() => {});
   useWhileVisible(`${key} ${everySeconds}`, async (signal) => {
+    const show = (news: { data?: Result; error?: string }): void =>
+      setState((former) => ({ ...(former.key === key && former), key, ...news }));
     while (!signal.aborted) {
       const asked = new Promise<void>((resolve) => (wake.current = resolve));
       const began = performance.now();
-      const news = await read(signal).then(
+      const overdue = setTimeout(() => show({ error: 'The API does not answer.' }), PATIENCE_MS);
+      const news = await read(AbortSignal.any([signal, AbortSignal.timeout(GIVE_UP_MS)])).then(
         (data) => ({ data, error: undefined }),
         (error: unknown) => ({ error: messageOf(error) }),
       );
+      clearTimeout(overdue);
       if (signal.aborted) return;
-      setState((former) => ({ ...(former.key === key && former), key, ...news }));
+      show(news);
       // A costly answer is asked for less often.
       const pause = Math.max(everySeconds * 1000, news.error ? 0 : 10 * (performance.now() - began));
       await Promise.all([sleep(LEAST_GAP_MS), Promise.race([asked, sleep(pause)])]);
@@ -45,13 +53,13 @@ export function usePolled<Result>(
   return { ...(state.key === key && state), refresh: () => wake.current() };
 }
 
-/** Calls `onChange` whenever a conversion may have changed. Gives whether the stream is open. */
-export function useChanges(variables: Variables<'Changes'>, onChange: () => void): boolean {
+/** Refreshes the query whenever a conversion may have changed. Gives whether both the stream and the query work. */
+export function useChanges(variables: Variables<'Changes'>, query: Query<unknown>): boolean {
   const [isLive, setLive] = useState(false);
   useWhileVisible(JSON.stringify(variables), async (signal) => {
     const onNews = (): void => {
       setLive(true);
-      onChange();
+      query.refresh();
     };
     while (!signal.aborted) {
       // The query beside it reports what is wrong.
@@ -60,7 +68,7 @@ export function useChanges(variables: Variables<'Changes'>, onChange: () => void
       await sleep(RECONNECT_MS);
     }
   });
-  return isLive;
+  return isLive && !query.error;
 }
 
 function useWhileVisible(key: string, run: (signal: AbortSignal) => Promise<void>): void {

@@ -27,6 +27,22 @@ export function refine(changes: Params): void {
   location.hash = hrefWith(changes);
 }
 
+/** `after` holds the cursors of all the pages so far, with dots between them, so that there is a way back. */
+export function cursorsIn({ after }: Params): string[] {
+  return after ? after.split('.') : [];
+}
+
+export function cursorIn(params: Params): string | undefined {
+  return cursorsIn(params).at(-1);
+}
+
+/** The page that shows what has this id, if its kind has one. */
+export function hrefOfId(id: string): string | undefined {
+  if (id.startsWith('cnv-')) return href(`conversions/${encodeURIComponent(id)}`);
+  if (id.startsWith('blk-')) return href('conversions', { bulkId: id });
+  return undefined;
+}
+
 export function useRoute(): Route {
   const [route, setRoute] = useState(currentRoute);
   useEffect(() => {

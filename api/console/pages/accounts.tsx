@@ -6,14 +6,14 @@ import type { OwnerFragment, Tier } from '../operations.generated.ts';
 import { FormAction } from '../parts/actions.tsx';
 import { Field, Search, textIn } from '../parts/fields.tsx';
 import { Empty, Heading, Loaded } from '../parts/page.tsx';
-import { type Column, Pager, Table } from '../parts/table.tsx';
+import { type Column, PagedTable } from '../parts/table.tsx';
 import { AccountLink, Badge, Time } from '../parts/values.tsx';
 import { useQuery } from '../queries.tsx';
-import { go, type Params, refine } from '../route.tsx';
+import { cursorIn, go, type Params, refine } from '../route.tsx';
 
 const COLUMNS: Column<OwnerFragment>[] = [
   { title: 'Name', kind: 'text', cell: (account) => <AccountLink id={account.id} account={account} /> },
-  { title: 'Tier', cell: ({ tier }) => <TierBadge tier={tier} /> },
+  { title: 'Tier', cell: (account) => <Standing {...account} /> },
   { title: 'Created', cell: ({ createdAt }) => <Time at={createdAt} /> },
   { title: 'Active keys', kind: 'number', cell: ({ apiKeys }) => apiKeys.filter((key) => !key.revokedAt).length },
   { title: 'Conversions', kind: 'number', cell: ({ usage }) => count(usage.conversions) },
@@ -21,8 +21,9 @@ const COLUMNS: Column<OwnerFragment>[] = [
   { title: 'Stored', kind: 'number', cell: ({ usage }) => bytes(usage.storedBytes) },
 ];
 
-export function Accounts({ params: { search, after } }: { params: Params }): VNode {
-  const query = useQuery('Accounts', { search, after }, 60);
+export function Accounts({ params }: { params: Params }): VNode {
+  const { search } = params;
+  const query = useQuery('Accounts', { search, after: cursorIn(params) }, 60);
   const create = async (form: FormData): Promise<void> => {
     const { createAccount } = await call('CreateAccount', {
       input: { name: textIn(form, 'name'), tier: tierIn(form) },
@@ -46,18 +47,19 @@ export function Accounts({ params: { search, after } }: { params: Params }): VNo
         </FormAction>
       </Heading>
       <Loaded query={query}>
-        {({ accounts: { nodes, pageInfo } }) => (
-          <>
-            {nodes.length > 0 ? <Table columns={COLUMNS} rows={nodes} keyOf={({ id }) => id} /> : empty}
-            <Pager pageInfo={pageInfo} after={after} />
-          </>
+        {({ accounts }) => (
+          <PagedTable columns={COLUMNS} page={accounts} params={params}>
+            {empty}
+          </PagedTable>
         )}
       </Loaded>
     </>
   );
 }
 
-export function TierBadge({ tier }: { tier: Tier }): VNode {
+/** Its tier, unless that no longer matters. */
+export function Standing({ tier, erasureStartedAt }: OwnerFragment): VNode {
+  if (erasureStartedAt) return <Badge tone="bad">Half erased</Badge>;
   return <Badge tone={tier === 'FREE' ? 'plain' : 'busy'}>{words(tier)}</Badge>;
 }
 

@@ -2,19 +2,19 @@ import type { VNode } from 'preact';
 import type { EntryFragment } from '../operations.generated.ts';
 import { Chip } from '../parts/fields.tsx';
 import { Empty, Heading, Loaded } from '../parts/page.tsx';
-import { type Column, Pager, Table } from '../parts/table.tsx';
-import { AccountLink, ConversionLink, pairs, Time } from '../parts/values.tsx';
+import { type Column, PagedTable } from '../parts/table.tsx';
+import { AccountLink, IdLink, KeyName, pairs, Time } from '../parts/values.tsx';
 import { useQuery } from '../queries.tsx';
-import type { Params } from '../route.tsx';
+import { cursorIn, type Params } from '../route.tsx';
 
 const COLUMNS: Column<EntryFragment>[] = [
   { title: 'When', cell: ({ at }) => <Time at={at} /> },
   {
     title: 'Action',
-    cell: ({ action, actor }) => (
+    cell: ({ action, actor, apiKey }) => (
       <>
         <b>{action}</b>
-        <small>by {actor}</small>
+        <small>by {actor !== 'admin' && apiKey ? <KeyName {...apiKey} /> : actor}</small>
       </>
     ),
   },
@@ -25,31 +25,35 @@ const COLUMNS: Column<EntryFragment>[] = [
   },
   {
     title: 'Subject',
-    cell: ({ action, subject }) =>
-      action.startsWith('conversion.') ? <ConversionLink id={subject} /> : <code>{subject}</code>,
+    cell: ({ actor, subject, apiKey }) => (
+      <>
+        {actor === 'admin' && apiKey && (
+          <div>
+            <KeyName {...apiKey} />
+          </div>
+        )}
+        <IdLink id={subject} />
+      </>
+    ),
   },
   { title: 'Details', cell: ({ details }) => <small class="prose">{pairs(details)}</small> },
 ];
 
-export function AuditLog({ params: { accountId, after } }: { params: Params }): VNode {
-  const query = useQuery('AuditLog', { accountId, after });
+export function AuditLog({ params }: { params: Params }): VNode {
+  const { accountId } = params;
+  const query = useQuery('AuditLog', { accountId, after: cursorIn(params) });
   return (
     <>
       <Heading title="Audit log">
         <Chip label="Account" name="accountId" value={accountId} />
       </Heading>
       <Loaded query={query}>
-        {({ auditLog: { nodes, pageInfo } }) => (
-          <>
-            {nodes.length > 0 ? (
-              <Table columns={COLUMNS} rows={nodes} keyOf={({ id }) => id} />
-            ) : (
-              <Empty title="No entries">
-                Every change that an operator makes is listed here, and every quarantined upload.
-              </Empty>
-            )}
-            <Pager pageInfo={pageInfo} after={after} />
-          </>
+        {({ auditLog }) => (
+          <PagedTable columns={COLUMNS} page={auditLog} params={params}>
+            <Empty title="No entries">
+              Every change that an operator makes is listed here, and every quarantined upload.
+            </Empty>
+          </PagedTable>
         )}
       </Loaded>
     </>

@@ -1,11 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { STATUS_TONES, type Tone } from '../choices.tsx';
 import { call } from '../client.tsx';
-import { bytes, span, words } from '../format.tsx';
+import { bytes, counted, duration, span, words } from '../format.tsx';
 import type { AttemptOutcome, DetailFragment, FactsFragment } from '../operations.generated.ts';
 import { Action, FormAction } from '../parts/actions.tsx';
-import { Card, Empty, Heading, Live, Loaded } from '../parts/page.tsx';
-import { AccountLink, ConversionLink, Facts, pairs, Status, Time } from '../parts/values.tsx';
+import { Card, Empty, Heading, Live, Loaded, Notice } from '../parts/page.tsx';
+import { AccountLink, Facts, IdLink, pairs, Sending, Status, Time } from '../parts/values.tsx';
 import { useChanges, useQuery } from '../queries.tsx';
 import { go, href } from '../route.tsx';
 
@@ -16,9 +16,17 @@ const OUTCOME_TONES: Record<AttemptOutcome, Tone> = {
   LOST: 'waiting',
 };
 
+/** Why an attempt that ended so may have no log. */
+const NO_LOG: Record<AttemptOutcome, string> = {
+  COMPLETED: 'The engine printed nothing.',
+  FAILED: 'The engine printed nothing, or its worker was stopped before it could report.',
+  CANCELLED: 'A cancelled worker does not report.',
+  LOST: 'Its worker went away before it could report.',
+};
+
 export function Conversion({ id }: { id: string }): VNode {
   const query = useQuery('Conversion', { id });
-  const isLive = useChanges({ id }, query.refresh);
+  const isLive = useChanges({ id }, query);
   const conversion = query.data?.conversion;
   return (
     <>
@@ -30,10 +38,17 @@ export function Conversion({ id }: { id: string }): VNode {
       <Loaded query={query}>
         {() =>
           conversion ? (
-            <div class="columns top">
-              <Timeline {...conversion} />
-              <Details {...conversion} />
-            </div>
+            <>
+              {conversion.warnings.map(({ code, message }) => (
+                <Notice key={code + message} tone="waiting">
+                  <code>{code}</code> <bdi>{message}</bdi>
+                </Notice>
+              ))}
+              <div class="columns top">
+                <Timeline {...conversion} />
+                <Details {...conversion} />
+              </div>
+            </>
           ) : (
             <Empty title="No such conversion">
               Nothing has the id <code>{id}</code>. Its record may have expired.
@@ -77,7 +92,7 @@ function Timeline(conversion: DetailFragment): VNode {
         <Step tone="plain" title="Accepted" at={queuedAt}>
           {retryOf && (
             <p>
-              A retry of <ConversionLink id={retryOf} />
+              A retry of <IdLink id={retryOf} />
             </p>
           )}
         </Step>
@@ -105,6 +120,13 @@ function Timeline(conversion: DetailFragment): VNode {
             {status !== 'COMPLETED' && retryRefusal && <p class="muted">It cannot be retried. {retryRefusal}</p>}
           </Step>
         )}
+        {conversion.retries.map((retry) => (
+          <Step key={retry.id} tone={STATUS_TONES[retry.status]} title="Retried" at={retry.queuedAt}>
+            <p>
+              <IdLink id={retry.id} /> <Status status={retry.status} />
+            </p>
+          </Step>
+        ))}
       </ol>
     </Card>
   );
@@ -124,6 +146,7 @@ function Attempt({ attempt, progress }: { attempt: DetailFragment['attempts'][nu
           Node: attempt.nodeName && <code>{attempt.nodeName}</code>,
         }}
       />
+      {!log && <p class="muted">No log. {outcome ? NO_LOG[outcome] : 'It comes when the attempt ends.'}</p>}
       {log && (
         <details open={outcome !== 'COMPLETED'}>
           <summary>The end of the engine's log</summary>
@@ -162,12 +185,10 @@ function Details(conversion: DetailFragment): VNode {
           Metadata: conversion.preserveMetadata ? 'Preserved' : 'Removed',
           Password: conversion.hasPassword && 'Given, and never shown',
           Output: output && <StoredFile {...output} />,
+          Export: conversion.export && <Sending {...conversion.export} />,
           Job: jobName && <code>{jobName}</code>,
-          Bulk: bulkId && (
-            <a href={href('conversions', { bulkId })}>
-              <code>{bulkId}</code>
-            </a>
-          ),
+          Bulk: bulkId && <IdLink id={bulkId} />,
+          Reference: conversion.reference && <bdi>{conversion.reference}</bdi>,
           Request: <code>{conversion.requestId}</code>,
         }}
       />
@@ -175,11 +196,16 @@ function Details(conversion: DetailFragment): VNode {
   );
 }
 
-function StoredFile({ name, mimeType, sizeBytes, file }: FactsFragment): VNode {
+function StoredFile({ name, mimeType, sizeBytes, facts, file }: FactsFragment): VNode {
   const expiresAt = file?.state === 'READY' && file.expiresAt;
   return (
     <>
       <bdi>{name}</bdi>
+      {facts && (
+        <small>
+          <bdi>{describe(facts)}</bdi>
+        </small>
+      )}
       <small>
         {mimeType}, {bytes(sizeBytes)},{' '}
         {expiresAt ? (
@@ -192,4 +218,17 @@ function StoredFile({ name, mimeType, sizeBytes, file }: FactsFragment): VNode {
       </small>
     </>
   );
+}
+
+function describe(facts: NonNullable<FactsFragment['facts']>): string {
+  const { pages, width, height, frames, durationSeconds, sheets, entries } = facts;
+  const known = [
+    pages !== null && counted(pages, 'page'),
+    width !== null && `${width} × ${height} pixels`,
+    frames !== null && counted(frames, 'frame'),
+    durationSeconds !== null && duration(durationSeconds),
+    entries !== null && counted(entries, 'entry', 'entries'),
+    sheets && `sheets: ${sheets.join(', ')}`,
+  ];
+  return known.filter(Boolean).join(', ');
 }

@@ -1,33 +1,50 @@
 import type { VNode } from 'preact';
 import { ERROR_CODES, oneOf, STATUSES, WORKER_TYPES } from '../choices.tsx';
-import { span, words } from '../format.tsx';
-import type { SummaryFragment } from '../operations.generated.ts';
-import { Chip, Filter, Search } from '../parts/fields.tsx';
+import type { Variables } from '../client.tsx';
+import { counted, span, words } from '../format.tsx';
+import type { ConversionStatus, SummaryFragment } from '../operations.generated.ts';
+import { Chip, Filter, Search, Segments, TimeFilter } from '../parts/fields.tsx';
 import { Empty, Heading, Live, Loaded } from '../parts/page.tsx';
-import { type Column, Pager, Table } from '../parts/table.tsx';
-import { AccountLink, Status, Time } from '../parts/values.tsx';
+import { type Column, PagedTable } from '../parts/table.tsx';
+import { AccountLink, Badge, Status, Time } from '../parts/values.tsx';
 import { useChanges, useQuery } from '../queries.tsx';
-import { go, href, type Params, refine } from '../route.tsx';
+import { cursorIn, go, href, hrefOfId, type Params } from '../route.tsx';
 
-const COLUMNS: Column<SummaryFragment>[] = [
-  {
-    title: 'File',
-    kind: 'text',
-    cell: ({ id, input }) => (
-      <a href={href(`conversions/${id}`)} title={input.name}>
-        <bdi>{input.name}</bdi>
-      </a>
-    ),
-  },
+/** Each status by itself, and those that some figure counts together. */
+const STATUS_CHOICES = new Map<string, ConversionStatus[]>([
+  ...STATUSES.map((status): [string, ConversionStatus[]] => [status, [status]]),
+  ['RUNNING', ['SCANNING', 'PROCESSING']],
+  ['UNFINISHED', ['QUEUED', 'SCANNING', 'PROCESSING']],
+  ['COMPLETED_OR_FAILED', ['COMPLETED', 'FAILED']],
+]);
+
+export const FILE: Column<SummaryFragment> = {
+  title: 'File',
+  kind: 'text',
+  cell: ({ id, input }) => (
+    <a href={href(`conversions/${id}`)} title={input.name}>
+      <bdi>{input.name}</bdi>
+    </a>
+  ),
+};
+export const ACCOUNT: Column<SummaryFragment> = {
+  title: 'Account',
+  kind: 'text',
+  cell: ({ accountId, account }) => <AccountLink id={accountId} account={account} />,
+};
+export const QUEUED: Column<SummaryFragment> = { title: 'Queued', cell: ({ queuedAt }) => <Time at={queuedAt} /> };
+const FINISHED: Column<SummaryFragment> = {
+  title: 'Finished',
+  cell: ({ finishedAt }) => finishedAt && <Time at={finishedAt} />,
+};
+
+const columnsWith = (time: Column<SummaryFragment>): Column<SummaryFragment>[] => [
+  FILE,
   { title: 'To', cell: ({ targetFormat }) => <code>{targetFormat}</code> },
   { title: 'Status', cell: (conversion) => <Standing {...conversion} /> },
   { title: 'Worker', cell: ({ className }) => words(className) },
-  {
-    title: 'Account',
-    kind: 'text',
-    cell: ({ accountId, account }) => <AccountLink id={accountId} account={account} />,
-  },
-  { title: 'Queued', cell: ({ queuedAt }) => <Time at={queuedAt} /> },
+  ACCOUNT,
+  time,
   {
     title: 'Waited',
     kind: 'number',
@@ -41,20 +58,10 @@ const COLUMNS: Column<SummaryFragment>[] = [
 ];
 
 export function Conversions({ params }: { params: Params }): VNode {
-  const { accountId, className, bulkId, since, until, after } = params;
-  const filters = {
-    status: oneOf(STATUSES, params.status),
-    workerType: oneOf(WORKER_TYPES, params.workerType),
-    errorCode: oneOf(ERROR_CODES, params.errorCode),
-    accountId,
-    className,
-    bulkId,
-    since,
-    until,
-    after,
-  };
+  const filters = filtersIn(params);
+  const byFinish = params.time === 'FINISHED';
   const query = useQuery('Conversions', filters);
-  const isLive = useChanges({ accountId }, query.refresh);
+  const isLive = useChanges({ accountId: params.accountId }, query);
   const empty = Object.values(filters).some(Boolean) ? (
     <Empty title="No conversion matches">
       <a href={href('conversions')}>Clear the filters</a>
@@ -65,60 +72,73 @@ export function Conversions({ params }: { params: Params }): VNode {
   return (
     <>
       <Heading title="Conversions">
+        <Chip label="Account" name="accountId" value={params.accountId} />
+        <Chip label="Class" name="className" value={params.className} />
+        <Chip label="Bulk" name="bulkId" value={params.bulkId} />
+        <Chip label="Request" name="requestId" value={params.requestId} />
         <Live isLive={isLive} />
-        <Search label="Conversion, account or bulk id" onSearch={openId} />
+        <Search label="Conversion, account, bulk or request id" onSearch={openId} />
       </Heading>
-      <div class="row">
-        <Filter label="Status" name="status" values={STATUSES} params={params} />
-        <Filter label="Worker" name="workerType" values={WORKER_TYPES} params={params} />
-        <Filter label="Error" name="errorCode" values={ERROR_CODES} params={params} />
-        <TimeFilter label="From" name="since" time={since} />
-        <TimeFilter label="Before" name="until" time={until} />
-        <Chip label="Account" name="accountId" value={accountId} />
-        <Chip label="Class" name="className" value={className} />
-        <Chip label="Bulk" name="bulkId" value={bulkId} />
+      <div class="row filters">
+        <div class="row">
+          <Filter label="Status" name="status" values={[...STATUS_CHOICES.keys()]} params={params} />
+          <Filter label="Worker" name="workerType" values={WORKER_TYPES} params={params} />
+          <Filter label="Error" name="errorCode" values={ERROR_CODES} params={params} />
+        </div>
+        <div class="row">
+          <Segments
+            label="Time"
+            name="time"
+            values={['QUEUED', 'FINISHED']}
+            chosen={byFinish ? 'FINISHED' : 'QUEUED'}
+          />
+          <TimeFilter label="from" name="since" params={params} />
+          <TimeFilter label="before" name="until" params={params} />
+        </div>
       </div>
       <Loaded query={query}>
-        {({ conversions: { nodes, pageInfo } }) => (
-          <>
-            {nodes.length > 0 ? <Table columns={COLUMNS} rows={nodes} keyOf={({ id }) => id} /> : empty}
-            <Pager pageInfo={pageInfo} after={after} />
-          </>
+        {({ conversions }) => (
+          <PagedTable columns={columnsWith(byFinish ? FINISHED : QUEUED)} page={conversions} params={params}>
+            {empty}
+          </PagedTable>
         )}
       </Loaded>
     </>
   );
 }
 
-function Standing({ status, waitingReason, errorCode, progress }: SummaryFragment): VNode {
+function filtersIn(params: Params): Variables<'Conversions'> {
+  const { accountId, className, bulkId, requestId, since, until } = params;
+  const finished = { finishedSince: since ?? new Date(0).toISOString(), finishedUntil: until };
+  return {
+    statuses: STATUS_CHOICES.get(params.status ?? ''),
+    workerType: oneOf(WORKER_TYPES, params.workerType),
+    errorCode: oneOf(ERROR_CODES, params.errorCode),
+    accountId,
+    className,
+    bulkId,
+    requestId,
+    ...(params.time === 'FINISHED' ? finished : { since, until }),
+    after: cursorIn(params),
+  };
+}
+
+function Standing({ status, waitingReason, errorCode, progress, warnings }: SummaryFragment): VNode {
   const why = waitingReason ?? errorCode;
   return (
     <span class="standing">
       <Status status={status} />
       {why && <span class="muted">{words(why)}</span>}
+      {warnings.length > 0 && <Badge tone="waiting">{counted(warnings.length, 'warning')}</Badge>}
       {status === 'PROCESSING' && <progress class="busy" max={100} value={progress} aria-label="Progress" />}
     </span>
   );
 }
 
-/** The field is in local time and the address in UTC, so that a shared link means the same everywhere. */
-function TimeFilter({ label, name, time = '' }: { label: string; name: string; time?: string }): VNode {
-  const date = new Date(time);
-  const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16);
-  return (
-    <label class="inline">
-      {label}
-      <input
-        type="datetime-local"
-        defaultValue={local ?? ''}
-        onChange={(event) => refine({ [name]: new Date(event.currentTarget.value).toJSON() })}
-      />
-    </label>
-  );
-}
-
-function openId(id: string): void {
-  if (id.startsWith('acc-')) refine({ accountId: id });
-  else if (id.startsWith('blk-')) refine({ bulkId: id });
-  else if (id) go(`conversions/${encodeURIComponent(id)}`);
+/** Other filters are dropped, as they could hide what is looked for. A proxy's request id may have any shape. */
+function openId(text: string): void {
+  const id = text.toLowerCase();
+  const page = hrefOfId(id);
+  if (page) location.hash = page;
+  else if (text) go('conversions', id.startsWith('acc-') ? { accountId: id } : { requestId: text });
 }

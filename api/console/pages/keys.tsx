@@ -2,12 +2,12 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { call } from '../client.tsx';
 import { count } from '../format.tsx';
-import type { CreateApiKeyInput, KeyFragment } from '../operations.generated.ts';
+import type { KeyFragment, UpdateApiKeyInput } from '../operations.generated.ts';
 import { Dialog, FormAction } from '../parts/actions.tsx';
 import { Field, textIn } from '../parts/fields.tsx';
 import { Card, Empty } from '../parts/page.tsx';
 import { type Column, Table } from '../parts/table.tsx';
-import { Badge, Time } from '../parts/values.tsx';
+import { Badge, KeyName, Time } from '../parts/values.tsx';
 
 const SCOPES = ['files:write', 'files:delete', 'convert:write', 'history:read', 'webhooks:write'];
 
@@ -55,7 +55,7 @@ export function Keys({
       }
     >
       {keys.length > 0 ? (
-        <Table columns={[...COLUMNS, actions]} rows={keys} keyOf={({ id }) => id} />
+        <Table columns={[...COLUMNS, actions]} rows={keys} />
       ) : (
         <Empty title="No keys yet">This account needs a key to call the REST API.</Empty>
       )}
@@ -65,10 +65,13 @@ export function Keys({
 }
 
 function KeyActions({ apiKey, onChange }: { apiKey: KeyFragment; onChange: () => void }): VNode {
-  const { id, name, revokedAt } = apiKey;
+  const { id, revokedAt } = apiKey;
   if (revokedAt) return <Badge tone="plain">Revoked</Badge>;
-  const update = (form: FormData): Promise<void> =>
-    call('UpdateApiKey', { id, input: settingsIn(form) }).then(onChange);
+  const update = async (form: FormData): Promise<void> => {
+    const input = changesIn(form, apiKey);
+    if (Object.keys(input).length > 0) await call('UpdateApiKey', { id, input });
+    onChange();
+  };
   return (
     <div class="row">
       <FormAction label="Edit" title="Edit the key" submit="Save" act={update}>
@@ -82,10 +85,7 @@ function KeyActions({ apiKey, onChange }: { apiKey: KeyFragment; onChange: () =>
         act={() => call('RevokeApiKey', { id }).then(onChange)}
       >
         <p>
-          <b>
-            <bdi>{name}</bdi>
-          </b>{' '}
-          is refused from its next request on. This cannot be undone.
+          <KeyName {...apiKey} /> is refused from its next request on. This cannot be undone.
         </p>
       </FormAction>
     </div>
@@ -124,13 +124,28 @@ function KeyFields({ apiKey }: { apiKey?: KeyFragment }): VNode {
   );
 }
 
-function settingsIn(form: FormData): Omit<CreateApiKeyInput, 'accountId'> {
+function settingsIn(
+  form: FormData,
+): Pick<KeyFragment, 'name' | 'scopes' | 'requestsPerMinute' | 'conversionsPerMinute'> {
   return {
     name: textIn(form, 'name'),
     scopes: SCOPES.filter((scope) => form.has(scope)),
     requestsPerMinute: Number(textIn(form, 'requestsPerMinute')) || null,
     conversionsPerMinute: Number(textIn(form, 'conversionsPerMinute')) || null,
   };
+}
+
+/** Only what differs from the key as it was shown, so that a change made elsewhere meanwhile stands. */
+function changesIn(form: FormData, shown: KeyFragment): UpdateApiKeyInput {
+  const { scopes, ...fields } = settingsIn(form);
+  const scopeChanges = {
+    addScopes: scopes.filter((scope) => !shown.scopes.includes(scope)),
+    removeScopes: SCOPES.filter((scope) => shown.scopes.includes(scope) && !scopes.includes(scope)),
+  };
+  return Object.fromEntries([
+    ...Object.entries(fields).filter(([name, value]) => value !== shown[name as keyof typeof fields]),
+    ...Object.entries(scopeChanges).filter(([, changed]) => changed.length > 0),
+  ]);
 }
 
 function Secret({ secret, onClose }: { secret: string; onClose: () => void }): VNode {

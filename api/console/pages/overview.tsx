@@ -4,11 +4,12 @@ import { call } from '../client.tsx';
 import { count, duration, span, words } from '../format.tsx';
 import type { OverviewQuery } from '../operations.generated.ts';
 import { Chart } from '../parts/chart.tsx';
-import { Filter } from '../parts/fields.tsx';
+import { Filter, Segments } from '../parts/fields.tsx';
+import { Hindrances } from '../parts/health.tsx';
 import { Card, Empty, Heading, Loaded } from '../parts/page.tsx';
 import { Figure } from '../parts/values.tsx';
 import { usePolled } from '../queries.tsx';
-import { go, href, hrefWith, type Params } from '../route.tsx';
+import { go, href, type Params } from '../route.tsx';
 
 const DAY = { name: '24h', minutes: 30, points: 48, everySeconds: 5 };
 const RANGES = [
@@ -38,14 +39,9 @@ export function Overview({ params }: { params: Params }): VNode {
     <>
       <Heading title="Overview">
         <Filter label="Worker" name="workerType" values={WORKER_TYPES} params={params} />
-        <nav class="segments" aria-label="Period">
-          {RANGES.map(({ name }) => (
-            <a key={name} href={hrefWith({ range: name })} aria-current={name === range.name}>
-              {name}
-            </a>
-          ))}
-        </nav>
+        <Segments label="Period" name="range" values={RANGES.map(({ name }) => name)} chosen={range.name} />
       </Heading>
+      <Hindrances />
       <Loaded query={query}>
         {({ stats }) => (
           <>
@@ -58,8 +54,19 @@ export function Overview({ params }: { params: Params }): VNode {
   );
 }
 
-function Totals({ stats: { total, queue }, workerType }: Shown): VNode {
-  const list = (status: string, since?: string): string => href('conversions', { status, workerType, since });
+/** The filter for what the figures count: in the whole window, or in one of its periods. */
+function counting({ stats: { total, series, until }, workerType }: Shown, at?: number): Params {
+  const period =
+    at === undefined
+      ? { since: total.since, until }
+      : { since: series[at]?.since, until: series[at + 1]?.since ?? until };
+  return { workerType, time: 'FINISHED', ...period };
+}
+
+function Totals({ stats, workerType }: Shown): VNode {
+  const { total, queue } = stats;
+  const finished = (status?: string): string => href('conversions', { status, ...counting({ stats, workerType }) });
+  const now = (status: string): string => href('conversions', { status, workerType });
   const share =
     total.failed > 0 && `${((100 * total.failed) / (total.failed + total.completed)).toFixed(1)}% of results`;
   const oldest = queue.oldestQueuedAt ? `oldest for ${span(queue.oldestQueuedAt)}` : 'none waits';
@@ -69,20 +76,22 @@ function Totals({ stats: { total, queue }, workerType }: Shown): VNode {
         label="Completed"
         value={count(total.completed)}
         note={`${count(total.cancelled)} cancelled`}
-        link={list('COMPLETED', total.since)}
+        link={finished('COMPLETED')}
       />
-      <Figure label="Failed" value={count(total.failed)} note={share || 'none'} link={list('FAILED', total.since)} />
-      <Figure label="Queued now" value={count(queue.queued)} note={oldest} link={list('QUEUED')} />
-      <Figure label="Running now" value={count(queue.running)} note="see the classes" link={href('classes')} />
+      <Figure label="Failed" value={count(total.failed)} note={share || 'none'} link={finished('FAILED')} />
+      <Figure label="Queued now" value={count(queue.queued)} note={oldest} link={now('QUEUED')} />
+      <Figure label="Running now" value={count(queue.running)} note="with a worker" link={now('RUNNING')} />
       <Figure
         label="Median wait"
         value={duration(total.waitSeconds?.p50)}
         note={`p95 ${duration(total.waitSeconds?.p95)}`}
+        link={finished()}
       />
       <Figure
         label="Median run"
         value={duration(total.runSeconds?.p50)}
         note={`p95 ${duration(total.runSeconds?.p95)}`}
+        link={finished()}
       />
     </div>
   );
@@ -91,8 +100,8 @@ function Totals({ stats: { total, queue }, workerType }: Shown): VNode {
 function Charts({ stats, workerType }: Shown): VNode {
   const { series } = stats;
   const times = series.map((period) => period.since);
-  // What finished in a period may have been queued before it, so the list runs back from the period's end.
-  const open = (status?: string) => (at: number) => go('conversions', { status, workerType, until: times[at + 1] });
+  const open = (status?: string) => (at: number) =>
+    go('conversions', { status, ...counting({ stats, workerType }, at) });
   const failed = { name: 'Failed', tone: 'bad', values: series.map((period) => period.failed) } as const;
   return (
     <div class="columns">
@@ -101,7 +110,7 @@ function Charts({ stats, workerType }: Shown): VNode {
         shape="bars"
         times={times}
         format={count}
-        onOpen={open()}
+        onOpen={open('COMPLETED_OR_FAILED')}
         series={[{ name: 'Completed', tone: 'busy', values: series.map((period) => period.completed) }, failed]}
       />
       <Chart
@@ -121,16 +130,15 @@ function Charts({ stats, workerType }: Shown): VNode {
   );
 }
 
-function Failures({ stats: { failures, total }, workerType }: Shown): VNode {
+function Failures(shown: Shown): VNode {
+  const { failures } = shown.stats;
   return (
     <Card title="Failures by code">
       {failures.length === 0 && <Empty title="No failures">Nothing failed in this period.</Empty>}
       <ul class="ranking">
         {failures.map((failure) => (
           <li key={failure.code}>
-            <a href={href('conversions', { errorCode: failure.code, workerType, since: total.since })}>
-              {words(failure.code)}
-            </a>
+            <a href={href('conversions', { errorCode: failure.code, ...counting(shown) })}>{words(failure.code)}</a>
             <progress class="bad" max={failures[0]?.count} value={failure.count} aria-hidden="true" />
             <span>{count(failure.count)}</span>
           </li>

@@ -2,13 +2,14 @@ import type { VNode } from 'preact';
 import { call, session } from '../client.tsx';
 import { useTask } from '../parts/actions.tsx';
 import { Field, textIn } from '../parts/fields.tsx';
-import { Problem } from '../parts/page.tsx';
+import { Notice } from '../parts/page.tsx';
+import { PATIENCE_MS } from '../queries.tsx';
 
 export function SignIn({ onSignedIn }: { onSignedIn: () => void }): VNode {
   const { isBusy, error, run } = useTask();
   const signIn = async (token: string): Promise<void> => {
     session.begin(token);
-    await call('Access', {});
+    await call('Access', {}, AbortSignal.timeout(PATIENCE_MS));
     onSignedIn();
   };
   return (
@@ -27,7 +28,7 @@ export function SignIn({ onSignedIn }: { onSignedIn: () => void }): VNode {
         <Field label="Admin token">
           <input type="password" name="token" required autofocus autocomplete="current-password" />
         </Field>
-        {error && <Problem>{error}</Problem>}
+        {error && <Notice tone="bad">{error}</Notice>}
         <button class="primary" aria-busy={isBusy}>
           Sign in
         </button>

@@ -3,7 +3,8 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useContext, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../client.tsx';
 import { CanMutate } from '../queries.tsx';
-import { Problem } from './page.tsx';
+import { reportFailure } from './failures.tsx';
+import { Notice } from './page.tsx';
 
 interface ActionProps {
   label: string;
@@ -20,11 +21,14 @@ export function useTask(): {
   clear: () => void;
 } {
   const [state, setState] = useState<{ isBusy: boolean; error?: string }>({ isBusy: false });
-  const clear = (): void => setState({ isBusy: false });
+  const clear = (): void => setState(({ isBusy }) => ({ isBusy }));
   const run = (task: () => Promise<unknown>): void => {
     if (state.isBusy) return;
     setState({ isBusy: true });
-    task().then(clear, (error: unknown) => setState({ isBusy: false, error: messageOf(error) }));
+    task().then(
+      () => setState({ isBusy: false }),
+      (error: unknown) => setState({ isBusy: false, error: messageOf(error) }),
+    );
   };
   return { ...state, run, clear };
 }
@@ -37,8 +41,15 @@ function Trigger({
   onClick,
 }: ActionProps & { isBusy?: boolean; onClick: () => void }): VNode {
   const why = useContext(CanMutate) ? hindrance : 'This token may only read.';
+  // The second click of a double-click is ignored: the first may have put another button under it.
   return (
-    <button class={kind} disabled={Boolean(why)} title={why ?? undefined} aria-busy={isBusy} onClick={onClick}>
+    <button
+      class={kind}
+      disabled={Boolean(why)}
+      title={why ?? undefined}
+      aria-busy={isBusy}
+      onClick={(event) => event.detail < 2 && onClick()}
+    >
       {label}
     </button>
   );
@@ -46,20 +57,9 @@ function Trigger({
 
 /** Acts at once. */
 export function Action({ act, ...trigger }: ActionProps & { act: () => Promise<unknown> }): VNode {
-  const { isBusy, error, run, clear } = useTask();
-  return (
-    <>
-      <Trigger {...trigger} isBusy={isBusy} onClick={() => run(act)} />
-      {error && (
-        <Dialog title={`${trigger.label} failed`} onClose={clear}>
-          <Problem>{error}</Problem>
-          <footer>
-            <button onClick={clear}>Close</button>
-          </footer>
-        </Dialog>
-      )}
-    </>
-  );
+  const { isBusy, run } = useTask();
+  const onClick = (): void => run(() => act().catch((error: unknown) => reportFailure(trigger.label, error)));
+  return <Trigger {...trigger} isBusy={isBusy} onClick={onClick} />;
 }
 
 interface FormProps extends ActionProps {
@@ -73,24 +73,30 @@ interface FormProps extends ActionProps {
 export function FormAction({ title, submit, act, children, ...trigger }: FormProps): VNode {
   const [isOpen, setOpen] = useState(false);
   const { isBusy, error, run, clear } = useTask();
-  const close = (): void => {
-    setOpen(false);
+  const open = (): void => {
     clear();
+    setOpen(true);
   };
+  const close = (): void => setOpen(false);
+  const send = (form: HTMLFormElement): Promise<void> =>
+    act(new FormData(form)).then(close, (error: unknown) => {
+      if (form.isConnected) throw error;
+      reportFailure(trigger.label, error);
+    });
   return (
     <>
-      <Trigger {...trigger} onClick={() => setOpen(true)} />
+      <Trigger {...trigger} isBusy={isBusy} onClick={open} />
       {isOpen && (
         <Dialog title={title} onClose={close}>
           <form
             onSubmit={(event) => {
               event.preventDefault();
-              const form = new FormData(event.currentTarget);
-              run(() => act(form).then(close));
+              const form = event.currentTarget;
+              run(() => send(form));
             }}
           >
             {children}
-            {error && <Problem>{error}</Problem>}
+            {error && <Notice tone="bad">{error}</Notice>}
             <footer>
               <button type="button" onClick={close}>
                 Close

@@ -17,15 +17,17 @@ interface ChartProps {
   times: string[];
   series: Series[];
   format: (value: number) => string;
+  formatTime?: (time: string) => string;
   /** What a click or Enter on a point opens. */
   onOpen: (index: number) => void;
 }
 
-export function Chart({ title, shape, times, series, format, onOpen }: ChartProps): VNode {
+export function Chart({ title, shape, times, series, format, formatTime = moment, onOpen }: ChartProps): VNode {
   const [picked, pick] = useState<number>();
   const heights = shape === 'bars' ? times.map((_, at) => sumAt(series, at)) : series.flatMap(({ values }) => values);
   const highest = Math.max(...heights.map((height) => height ?? 0));
   const top = roundUp(Math.max(highest, shape === 'bars' ? 2 : 0.002));
+  const labels = times.map((time) => formatTime(time));
   const last = times.length - 1;
   const onKeyDown = ({ key }: KeyboardEvent): void => {
     if (key === 'ArrowLeft') pick(Math.max((picked ?? last + 1) - 1, 0));
@@ -35,7 +37,7 @@ export function Chart({ title, shape, times, series, format, onOpen }: ChartProp
   const unpick = (): void => pick(undefined);
   const Shapes = shape === 'bars' ? Bars : Lines;
   return (
-    <Card title={title} aside={<Legend {...{ series, format, times, picked }} />}>
+    <Card title={title} aside={<Legend {...{ series, format, picked }} time={labels[picked ?? -1]} />}>
       <div
         class="chart"
         tabIndex={0}
@@ -66,7 +68,7 @@ export function Chart({ title, shape, times, series, format, onOpen }: ChartProp
         {highest === 0 && <p class="nothing">Nothing in this period</p>}
         <div class="times">
           {[0, last >> 1, last].map((at) => (
-            <span key={at}>{moment(times[at] ?? '')}</span>
+            <span key={at}>{labels[at]}</span>
           ))}
         </div>
       </div>
@@ -77,13 +79,12 @@ export function Chart({ title, shape, times, series, format, onOpen }: ChartProp
 function Legend({
   series,
   format,
-  times,
+  time,
   picked,
-}: Pick<ChartProps, 'series' | 'format' | 'times'> & { picked?: number }): VNode {
-  const time = times[picked ?? -1];
+}: Pick<ChartProps, 'series' | 'format'> & { time?: string; picked?: number }): VNode {
   return (
     <div class="legend" aria-live="polite">
-      {time && <span>{moment(time)}</span>}
+      {time && <span>{time}</span>}
       {series.map(({ name, tone, values }) => {
         const value = values[picked ?? -1];
         return (

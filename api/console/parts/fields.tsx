@@ -1,6 +1,7 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { ComponentChildren, RefObject, VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { words } from '../format.tsx';
-import { type Params, refine } from '../route.tsx';
+import { hrefWith, type Params, refine } from '../route.tsx';
 
 export function Field({ label, children }: { label: string; children: ComponentChildren }): VNode {
   return (
@@ -30,6 +31,19 @@ export function Filter(props: { label: string; name: string; values: string[]; p
   );
 }
 
+/** The same for a few values, of which one is always chosen. */
+export function Segments(props: { label: string; name: string; values: string[]; chosen: string }): VNode {
+  return (
+    <nav class="segments" aria-label={props.label}>
+      {props.values.map((value) => (
+        <a key={value} href={hrefWith({ [props.name]: value })} aria-current={value === props.chosen}>
+          {words(value)}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
 /** A parameter that came by a link, with the way to drop it. */
 export function Chip({ label, name, value }: { label: string; name: string; value?: string }): VNode | null {
   if (!value) return null;
@@ -54,11 +68,38 @@ export function Search(props: { label: string; value?: string; onSearch: (text: 
         name="search"
         aria-label={props.label}
         placeholder={props.label}
-        defaultValue={props.value}
+        ref={useInForce(props.value)}
         aria-keyshortcuts="/"
       />
     </form>
   );
+}
+
+/** The field is in local time and the address in UTC, so that a shared link means the same everywhere. */
+export function TimeFilter({ label, name, params }: { label: string; name: string; params: Params }): VNode {
+  const date = new Date(params[name] ?? '');
+  const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16);
+  return (
+    <label class="inline">
+      {label}
+      <input
+        type="datetime-local"
+        ref={useInForce(local)}
+        onChange={(event) => refine({ [name]: new Date(event.currentTarget.value).toJSON() })}
+      />
+    </label>
+  );
+}
+
+/** Whenever the address changes, the field shows the filter in force. Until then it keeps what is being typed. */
+function useInForce(value = ''): RefObject<HTMLInputElement | null> {
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    const input = field.current;
+    // A time that is half typed reads as empty, and writing to it would wipe it.
+    if (input && (input.value !== value || input !== document.activeElement)) input.value = value;
+  }, [value, location.hash]);
+  return field;
 }
 
 export function textIn(form: FormData, name: string): string {

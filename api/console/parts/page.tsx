@@ -1,6 +1,7 @@
 /** The frame of a page, and its loading, empty and error states. */
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
+import type { Tone } from '../choices.tsx';
 import type { Query } from '../queries.tsx';
 
 interface Titled {
@@ -43,10 +44,11 @@ export function Empty({ title, children }: Titled): VNode {
   );
 }
 
-export function Problem({ children }: { children: ComponentChildren }): VNode {
+export function Notice(props: { tone: Tone; action?: ComponentChildren; children: ComponentChildren }): VNode {
   return (
-    <div class="notice bad" role="alert">
-      {children}
+    <div class={`notice ${props.tone}`} role={props.tone === 'bad' ? 'alert' : 'note'}>
+      <span>{props.children}</span>
+      {props.action}
     </div>
   );
 }
@@ -56,12 +58,9 @@ export function Loaded<Result>(props: { query: Query<Result>; children: (data: R
   return (
     <>
       {error && (
-        <Problem>
-          <span>
-            {error} {data && 'What you see may be out of date.'}
-          </span>
-          <button onClick={refresh}>Try again</button>
-        </Problem>
+        <Notice tone="bad" action={<button onClick={refresh}>Try again</button>}>
+          {error} {data && 'What you see may be out of date.'}
+        </Notice>
       )}
       {data
         ? props.children(data)
@@ -77,7 +76,7 @@ export function Loaded<Result>(props: { query: Query<Result>; children: (data: R
 export function Live({ isLive }: { isLive: boolean }): VNode {
   return (
     <span class={`live ${isLive ? 'good' : 'waiting'}`} role="status">
-      {isLive ? 'Live' : 'Connecting'}
+      {isLive ? 'Live' : 'Not live'}
     </span>
   );
 }

@@ -1,9 +1,9 @@
 /** How single values are shown. Users' text stands in `bdi`, so that it cannot reorder what is around it. */
 import type { ComponentChildren, VNode } from 'preact';
-import { STATUS_TONES, type Tone } from '../choices.tsx';
-import { moment, words } from '../format.tsx';
-import type { ConversionStatus } from '../operations.generated.ts';
-import { href } from '../route.tsx';
+import { SENDING_TONES, STATUS_TONES, type Tone } from '../choices.tsx';
+import { counted, moment, words } from '../format.tsx';
+import type { ConversionStatus, ExportedFragment } from '../operations.generated.ts';
+import { href, hrefOfId } from '../route.tsx';
 
 export function Badge({ tone, children }: { tone: Tone; children: ComponentChildren }): VNode {
   return <span class={`badge ${tone}`}>{children}</span>;
@@ -21,26 +21,52 @@ export function Time({ at }: { at: string }): VNode {
   );
 }
 
-export function AccountLink({ id, account }: { id: string; account: { name: string } | null }): VNode {
-  if (!account)
-    return (
-      <span class="muted" title={id}>
-        Erased account
-      </span>
-    );
+/** Where an export or a delivery stands. */
+export function Sending({ status, tries, error, nextTryAt }: ExportedFragment): VNode {
   return (
-    <a href={href(`accounts/${id}`)}>
-      <bdi>{account.name}</bdi>
-    </a>
+    <>
+      <Badge tone={SENDING_TONES[status]}>{words(status)}</Badge>{' '}
+      <span class="muted">
+        {counted(tries, 'try', 'tries')}
+        {nextTryAt && (
+          <>
+            , next on <Time at={nextTryAt} />
+          </>
+        )}
+      </span>
+      {error && <small class="prose">{error}</small>}
+    </>
   );
 }
 
-export function ConversionLink({ id }: { id: string }): VNode {
+/** Names need not be unique, so the end of the id stands beside each. */
+export function AccountLink({ id, account }: { id: string; account: { name: string } | null }): VNode {
   return (
-    <a href={href(`conversions/${id}`)}>
-      <code>{id}</code>
-    </a>
+    <span class="named" title={id}>
+      {account ? (
+        <a href={href(`accounts/${id}`)}>
+          <bdi>{account.name}</bdi>
+        </a>
+      ) : (
+        <span class="muted">Erased account</span>
+      )}
+      <code class="muted">{id.slice(-5)}</code>
+    </span>
   );
+}
+
+export function KeyName({ name, prefix }: { name: string; prefix: string }): VNode {
+  return (
+    <span class="named">
+      <bdi>{name}</bdi> <code class="muted">{prefix}…</code>
+    </span>
+  );
+}
+
+export function IdLink({ id }: { id: string }): VNode {
+  const link = hrefOfId(id);
+  const code = <code>{id}</code>;
+  return link ? <a href={link}>{code}</a> : code;
 }
 
 export function Figure(props: { label: string; value: string; note?: string; link?: string }): VNode {
