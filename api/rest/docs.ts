@@ -19,12 +19,18 @@ const PAGE = `<!doctype html>
 </html>`;
 
 const NEWEST_FIRST = VERSIONS.toReversed().map((name) => ({ name, url: contractPath(name) }));
-// Highlighting would freeze the tab on an answer as long as that of /formats.
 const START = `SwaggerUIBundle({
   urls: ${JSON.stringify(NEWEST_FIRST)},
   dom_id: '#docs',
   validatorUrl: null,
+  // It would freeze the tab on an answer as long as that of /formats.
   syntaxHighlight: false,
+  // The store hides this header from other origins, and without it no download is offered.
+  responseInterceptor(response) {
+    const disposition = new URL(response.url, location).searchParams.get('response-content-disposition');
+    if (response.ok && disposition) response.headers['content-disposition'] = disposition;
+    return response;
+  },
   presets: [SwaggerUIBundle.presets.apis, SwaggerUIStandalonePreset],
   layout: 'StandaloneLayout',
 });`;

@@ -38,7 +38,7 @@ export function Accounts({ params }: { params: Params }): VNode {
   return (
     <>
       <Heading title="Accounts">
-        <Search label="Name or id" value={search} onSearch={(text) => refine({ search: text })} />
+        <Search label="Name or id" params={params} onSearch={(text) => refine({ search: text })} />
         <FormAction label="New account" kind="primary" title="New account" submit="Create" act={create}>
           <Field label="Name">
             <input name="name" required maxLength={200} />

@@ -72,29 +72,22 @@ export function Conversions({ params }: { params: Params }): VNode {
   return (
     <>
       <Heading title="Conversions">
+        <Live isLive={isLive} />
+        <Search label="Conversion, account, bulk or request id" params={params} onSearch={openId} />
+      </Heading>
+      <div class="row">
+        <Filter label="Status" name="status" values={[...STATUS_CHOICES.keys()]} params={params} />
+        <Filter label="Worker" name="workerType" values={WORKER_TYPES} params={params} />
+        <Filter label="Error" name="errorCode" values={ERROR_CODES} params={params} />
         <Chip label="Account" name="accountId" value={params.accountId} />
         <Chip label="Class" name="className" value={params.className} />
         <Chip label="Bulk" name="bulkId" value={params.bulkId} />
         <Chip label="Request" name="requestId" value={params.requestId} />
-        <Live isLive={isLive} />
-        <Search label="Conversion, account, bulk or request id" onSearch={openId} />
-      </Heading>
-      <div class="row filters">
-        <div class="row">
-          <Filter label="Status" name="status" values={[...STATUS_CHOICES.keys()]} params={params} />
-          <Filter label="Worker" name="workerType" values={WORKER_TYPES} params={params} />
-          <Filter label="Error" name="errorCode" values={ERROR_CODES} params={params} />
-        </div>
-        <div class="row">
-          <Segments
-            label="Time"
-            name="time"
-            values={['QUEUED', 'FINISHED']}
-            chosen={byFinish ? 'FINISHED' : 'QUEUED'}
-          />
-          <TimeFilter label="from" name="since" params={params} />
-          <TimeFilter label="before" name="until" params={params} />
-        </div>
+      </div>
+      <div class="row">
+        <Segments label="Time" name="time" values={['QUEUED', 'FINISHED']} chosen={byFinish ? 'FINISHED' : 'QUEUED'} />
+        <TimeFilter label="from" name="since" params={params} />
+        <TimeFilter label="before" name="until" params={params} />
       </div>
       <Loaded query={query}>
         {({ conversions }) => (

@@ -16,11 +16,7 @@ const rate = (perMinute: number | null): string => (perMinute ? count(perMinute)
 const COLUMNS: Column<KeyFragment>[] = [
   { title: 'Name', kind: 'text', cell: ({ id, name }) => <bdi title={id}>{name}</bdi> },
   { title: 'Key', cell: ({ prefix }) => <code>{prefix}…</code> },
-  {
-    title: 'Scopes',
-    cell: ({ scopes }) =>
-      scopes.length > 0 ? scopes.map((scope) => <small key={scope}>{scope}</small>) : <small>reads only</small>,
-  },
+  { title: 'Scopes', cell: ({ scopes }) => <small class="prose">{scopes.join(', ') || 'reads only'}</small> },
   { title: 'Requests/min', kind: 'number', cell: (key) => rate(key.requestsPerMinute) },
   { title: 'Conversions/min', kind: 'number', cell: (key) => rate(key.conversionsPerMinute) },
   { title: 'Created', cell: ({ createdAt }) => <Time at={createdAt} /> },

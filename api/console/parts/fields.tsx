@@ -54,7 +54,7 @@ export function Chip({ label, name, value }: { label: string; name: string; valu
   );
 }
 
-export function Search(props: { label: string; value?: string; onSearch: (text: string) => void }): VNode {
+export function Search(props: { label: string; params: Params; onSearch: (text: string) => void }): VNode {
   return (
     <form
       role="search"
@@ -65,10 +65,11 @@ export function Search(props: { label: string; value?: string; onSearch: (text: 
     >
       <input
         type="search"
+        autocomplete="off"
         name="search"
         aria-label={props.label}
         placeholder={props.label}
-        ref={useInForce(props.value)}
+        ref={useInForce(props.params, props.params.search)}
         aria-keyshortcuts="/"
       />
     </form>
@@ -84,7 +85,8 @@ export function TimeFilter({ label, name, params }: { label: string; name: strin
       {label}
       <input
         type="datetime-local"
-        ref={useInForce(local)}
+        autocomplete="off"
+        ref={useInForce(params, local)}
         onChange={(event) => refine({ [name]: new Date(event.currentTarget.value).toJSON() })}
       />
     </label>
@@ -92,13 +94,13 @@ export function TimeFilter({ label, name, params }: { label: string; name: strin
 }
 
 /** Whenever the address changes, the field shows the filter in force. Until then it keeps what is being typed. */
-function useInForce(value = ''): RefObject<HTMLInputElement | null> {
+function useInForce(params: Params, value = ''): RefObject<HTMLInputElement | null> {
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     const input = field.current;
     // A time that is half typed reads as empty, and writing to it would wipe it.
     if (input && (input.value !== value || input !== document.activeElement)) input.value = value;
-  }, [value, location.hash]);
+  }, [params]);
   return field;
 }
 

@@ -26,15 +26,13 @@ export function Sending({ status, tries, error, nextTryAt }: ExportedFragment): 
   return (
     <>
       <Badge tone={SENDING_TONES[status]}>{words(status)}</Badge>{' '}
-      <span class="muted">
-        {counted(tries, 'try', 'tries')}
-        {nextTryAt && (
-          <>
-            , next on <Time at={nextTryAt} />
-          </>
-        )}
-      </span>
+      <span class="muted">{counted(tries, 'try', 'tries')}</span>
       {error && <small class="prose">{error}</small>}
+      {nextTryAt && (
+        <small>
+          Next try: <Time at={nextTryAt} />
+        </small>
+      )}
     </>
   );
 }
