@@ -9,6 +9,16 @@ export interface Reason {
   message: string;
 }
 
+/** A reason that is put into words already. */
+export class Failure extends Error {
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
 const HINTS: Partial<Record<string, string>> = {
   unreachable: 'Run `remold doctor`.',
   service_too_old: 'Ask its operator to upgrade it.',
@@ -17,6 +27,7 @@ const HINTS: Partial<Record<string, string>> = {
 };
 
 export function reasonOf(error: unknown): Reason {
+  if (error instanceof Failure) return { code: error.code, message: error.message };
   if (error instanceof RemoldError) {
     return { code: error.code, message: [error.message, HINTS[error.code]].filter(Boolean).join(' ') };
   }

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { defineAccount } from './account/command.ts';
 import { defineAdmin } from './admin/command.ts';
-import { defineConvert } from './convert/command.ts';
+import { defineConvert, defineRun } from './convert/command.ts';
 import { explain, UsageError } from './failure.ts';
 import { needNode24 } from './node-24.ts';
 import { examples } from './terminal/examples.ts';
@@ -36,6 +36,7 @@ function buildProgram(): Command {
     .addHelpText('after', examples('up', 'convert photo.heic --to jpg', 'convert --help'))
     .addHelpText('after', SERVICE);
   defineConvert(program.command('convert'));
+  defineRun(program.command('run'));
   defineQueries(program);
   defineAccount(program);
   defineStack(program);

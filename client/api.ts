@@ -1,4 +1,5 @@
 /** JSON calls to either version of the API, with their retries. */
+import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { components } from '../api/openapi.generated.ts';
 import { RemoldError } from './errors.ts';
@@ -119,6 +120,11 @@ export class Api {
 /** A path whose ids stay one segment each, whatever they hold. */
 export function route(parts: TemplateStringsArray, ...ids: string[]): string {
   return String.raw(parts, ...ids.map(encodeURIComponent));
+}
+
+/** Makes a create safe to repeat. */
+export function keyed(options: CreateOptions): CreateOptions {
+  return { ...options, idempotencyKey: options.idempotencyKey || randomUUID() };
 }
 
 /** A create that is under way gets a moment to answer after an abort: without its id, nobody could cancel it. */

@@ -21,6 +21,7 @@ interface Facts {
   requestId?: string;
   retryAfterSeconds?: number;
   conversion?: Schemas['Snapshot'];
+  pipeline?: Schemas['Pipeline'];
   cause?: unknown;
 }
 
@@ -35,6 +36,8 @@ export class RemoldError extends Error {
   declare readonly retryAfterSeconds?: number;
   /** The last snapshot of a conversion that failed or was cancelled. */
   declare readonly conversion?: Schemas['Snapshot'];
+  /** The same of a pipeline. */
+  declare readonly pipeline?: Schemas['Pipeline'];
 
   constructor(code: ErrorCode, message: string, { cause, ...facts }: Facts = {}) {
     super(message, cause === undefined ? {} : { cause });

@@ -1,9 +1,11 @@
-import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { Api, route } from './api.ts';
+import { Api, keyed, route } from './api.ts';
 import { RemoldError } from './errors.ts';
-import { pause } from './retries.ts';
+import { mergeSteps, type Part } from './merge-steps.ts';
+import { Pipelines } from './pipelines.ts';
+import { poll, polling } from './polling.ts';
 import { isAddress, nameOf, pathOf, type Source, withSource } from './source.ts';
 import { getBytes, mayHaveExpired, putBytes } from './transfer.ts';
 import type * as T from './types.ts';
@@ -16,38 +18,48 @@ const V1_FIELDS = new Set(['input_file_id', 'target_format', 'preset', 'options'
 
 /** A client of one Remold service, under one API key. */
 export class Remold {
+  readonly pipelines: Pipelines;
   readonly webhooks: Webhooks;
   readonly #api: Api;
   #formats?: T.Formats;
 
   constructor(options: T.ClientOptions = {}) {
     this.#api = new Api(options);
+    this.pipelines = new Pipelines(this.#api);
     this.webhooks = new Webhooks(this.#api);
   }
 
   /** Takes all five steps. An abort also cancels the conversion. */
   async convert(input: T.Input, options: T.ConvertOptions): Promise<T.Snapshot> {
-    const { to, output, overwrite } = options;
-    const isPath = typeof output === 'string' || output instanceof URL;
-    if (isPath && !overwrite) await refuseIfPresent(pathOf(output));
+    await checkOutput(options);
     const file = await this.upload(input, options);
-    const request = {
-      input_file_id: file.id,
-      target_format: to,
-      preset: { id: options.preset ?? (await this.#firstPreset(file.mime_type, options)) },
-      options: options.options,
-      preserve_metadata: options.preserveMetadata,
-      reference: options.reference,
-      export: options.export,
-    };
+    const preset = options.preset ?? (await this.#firstPreset(file.mime_type, options));
+    const assets = await this.#uploadAssets(options.assets, options);
+    const request = { ...wantedBy({ ...options, preset }), input_file_id: file.id, assets };
     const { id } = await this.createConversion(request, options);
-    const conversion = await this.waitFor(id, options).catch(async (error: unknown) => {
-      if (options.signal?.aborted) await this.cancel(id, { signal: AbortSignal.timeout(CANCEL_MS) }).catch(() => {});
-      throw error;
-    });
-    if (isPath) await this.save(conversion, output, options);
-    else if (output) await pipeline(this.download(conversion, options), output, { signal: options.signal });
-    return conversion;
+    const conversion = await cancelOnAbort(this.waitFor(id, options), (call) => this.cancel(id, call), options);
+    return this.#deliver(conversion, options);
+  }
+
+  /** Makes one PDF or one archive of several inputs, by a pipeline. Gives its last step, with the warnings of all. */
+  async merge(inputs: (T.Input | T.Described)[], options: T.MergeOptions): Promise<T.Snapshot> {
+    if (inputs.length < 2) throw new RemoldError('invalid_request', 'A merge needs two inputs or more.');
+    await checkOutput(options);
+    const parts: Part[] = [];
+    for (const item of inputs) {
+      const described: T.Described = typeof item === 'object' && 'input' in item ? item : { input: item };
+      const { input, assets, ...facts } = described;
+      const { id, original_name: title, mime_type: mime } = await this.upload(input, { ...options, ...facts });
+      parts.push({ input: { file: id }, title, mime, assets: await this.#uploadAssets(assets, options) });
+    }
+    const steps = mergeSteps({ ...wantedBy(options), name: 'merge' }, parts, await this.formats(options));
+    const { id } = await this.pipelines.create({ steps, reference: options.reference }, options);
+    const { onProgress } = options;
+    const tell = ({ steps }: T.Pipeline): void =>
+      steps.forEach(({ conversion }) => conversion && onProgress?.({ step: 'convert', conversion }));
+    const waiting = this.pipelines.waitFor(id, { ...options, onProgress: onProgress && tell });
+    const done = await cancelOnAbort(waiting, (call) => this.pipelines.cancel(id, call), options);
+    return this.#deliver({ ...(done.steps.at(-1)?.conversion as T.Snapshot), warnings: done.warnings }, options);
   }
 
   /** The targets, presets and options of the key's tier, by the MIME type of the source. */
@@ -158,19 +170,15 @@ export class Remold {
 
   /** Gives the snapshot of the completed conversion, and throws if it fails or is cancelled. */
   async waitFor(id: string, options: T.WaitOptions = {}): Promise<T.Snapshot> {
-    const { onProgress, pollSeconds: waitSeconds = onProgress ? 2 : 60 } = options;
-    for (;;) {
-      const askedAt = performance.now();
-      const conversion = await this.getConversion(id, { ...options, waitSeconds });
-      onProgress?.({ step: 'convert', conversion });
-      if (conversion.status === 'completed') return conversion;
-      if (conversion.status === 'failed' || conversion.status === 'cancelled') {
-        const message = conversion.error_message ?? 'The conversion was cancelled.';
-        throw new RemoldError(conversion.error_code ?? 'cancelled', message, { conversion });
-      }
-      // A replica that is shutting down answers at once.
-      if (performance.now() - askedAt < 500) await pause(0.5, options.signal);
-    }
+    const { onProgress } = options;
+    const conversion = await poll(
+      (call) => this.getConversion(id, call),
+      ({ status }) => ['completed', 'failed', 'cancelled'].includes(status),
+      { ...options, onProgress: onProgress && ((conversion) => onProgress({ step: 'convert', conversion })) },
+    );
+    if (conversion.status === 'completed') return conversion;
+    const message = conversion.error_message ?? 'The conversion was cancelled.';
+    throw new RemoldError(conversion.error_code ?? 'cancelled', message, { conversion });
   }
 
   cancel(id: string, options: T.CallOptions = {}): Promise<T.Snapshot> {
@@ -190,6 +198,25 @@ export class Remold {
     await writeWhole(pathOf(path), this.download(conversion, options), options.overwrite);
   }
 
+  async #uploadAssets(
+    assets: T.ConvertOptions['assets'],
+    { signal, shouldRetry, onProgress }: T.ProgressOptions,
+  ): Promise<T.CreateRequest['assets']> {
+    const ids = [];
+    for (const [path, input] of Object.entries(assets ?? {})) {
+      const file = await this.upload(input, { signal, shouldRetry, onProgress, filename: basename(path) });
+      ids.push([path, file.id] as const);
+    }
+    return ids.length > 0 ? Object.fromEntries(ids) : undefined;
+  }
+
+  async #deliver(conversion: T.Snapshot, options: T.MergeOptions): Promise<T.Snapshot> {
+    const { output, signal } = options;
+    if (isPath(output)) await this.save(conversion, output, options);
+    else if (output) await pipeline(this.download(conversion, options), output, { signal });
+    return conversion;
+  }
+
   async #firstPreset(mime: string, options: T.ConvertOptions): Promise<string> {
     if (!this.#formats?.[mime]?.[options.to]) this.#formats = await this.formats(options);
     // For a pair that is not offered any id will do: the API's refusal names the pairs that are.
@@ -205,12 +232,37 @@ export class Remold {
   }
 }
 
-function keyed(options: T.CreateOptions): T.CreateOptions {
-  return { ...options, idempotencyKey: options.idempotencyKey || randomUUID() };
+function isPath(output: T.MergeOptions['output']): output is string | URL {
+  return typeof output === 'string' || output instanceof URL;
 }
 
-function polling(options: T.PollOptions): T.CallOptions & { query: { wait?: number } } {
-  return { ...options, query: { wait: options.waitSeconds || undefined } };
+/** A file in the way is found before any work is done. */
+async function checkOutput({ output, overwrite }: T.MergeOptions): Promise<void> {
+  if (isPath(output) && !overwrite) await refuseIfPresent(pathOf(output));
+}
+
+function wantedBy(options: T.MergeOptions): Omit<T.StepRequest, 'name' | 'inputs'> {
+  return {
+    target_format: options.to,
+    preset: options.preset === undefined ? undefined : { id: options.preset },
+    options: options.options,
+    preserve_metadata: options.preserveMetadata,
+    reference: options.reference,
+    export: options.export,
+  };
+}
+
+async function cancelOnAbort<Result>(
+  waiting: Promise<Result>,
+  cancel: (options: T.CallOptions) => Promise<unknown>,
+  { signal }: T.CallOptions,
+): Promise<Result> {
+  try {
+    return await waiting;
+  } catch (error) {
+    if (signal?.aborted) await cancel({ signal: AbortSignal.timeout(CANCEL_MS) }).catch(() => {});
+    throw error;
+  }
 }
 
 /** What /v1 can take goes there: every service has it, and an Idempotency-Key answers for one version alone. */

@@ -19,6 +19,9 @@ export type Snapshot = Schemas['Snapshot'];
 export type Warning = Schemas['Warning'];
 export type Facts = NonNullable<Schemas['Facts']>;
 export type BulkSnapshot = Schemas['BulkSnapshot'];
+export type PipelineRequest = Schemas['PipelineRequest'];
+export type StepRequest = Schemas['StepRequest'];
+export type Pipeline = Schemas['Pipeline'];
 export type Usage = Schemas['Usage'];
 export type Webhook = Schemas['Webhook'];
 export type WebhookWithSecret = Schemas['WebhookWithSecret'];
@@ -30,6 +33,7 @@ export type Version = 'v1' | 'v2';
 export type WebhookEvent = { timestamp: string } & (
   | { type: 'conversion.completed' | 'conversion.failed' | 'conversion.cancelled'; data: Snapshot }
   | { type: 'bulk.finished'; data: BulkSnapshot }
+  | { type: 'pipeline.finished'; data: Pipeline }
   | { type: 'webhook.test'; data: { webhook_id: string } }
 );
 
@@ -117,12 +121,26 @@ export interface WaitOptions extends ProgressOptions {
   pollSeconds?: number;
 }
 
+export interface PipelineWaitOptions extends CallOptions, Pick<WaitOptions, 'pollSeconds'> {
+  onProgress?: (pipeline: Pipeline) => void;
+}
+
 export interface SaveOptions extends ProgressOptions {
   /** Replaces a file that exists. */
   overwrite?: boolean;
 }
 
-export interface ConvertOptions extends UploadOptions, WaitOptions, SaveOptions {
+export interface ConvertOptions extends UploadOptions, MergeOptions {
+  /** For HTML or Markdown: the files that it links to, by their paths from its folder. */
+  assets?: Record<string, Input>;
+}
+
+/** An input of a merge, with what its bytes do not say. */
+export interface Described extends Pick<ConvertOptions, 'filename' | 'mime' | 'size' | 'headers' | 'assets'> {
+  input: Input;
+}
+
+export interface MergeOptions extends WaitOptions, SaveOptions {
   /** The target format, such as `webp`. */
   to: string;
   /** A path, or a stream that is ended afterwards. Without it the output waits for `download` or `save`. */

@@ -8,9 +8,11 @@ const WEBHOOK = "the webhook's id";
 export function defineAccount(program: Command): void {
   program
     .command('list')
-    .summary("list the account's conversions or files")
+    .summary("list the account's conversions, files or pipelines")
     .description("Lists the account's work, newest first. It needs the scope history:read.")
-    .addArgument(new Argument('[kind]', 'what to list').choices(['conversions', 'files']).default('conversions'))
+    .addArgument(
+      new Argument('[kind]', 'what to list').choices(['conversions', 'files', 'pipelines']).default('conversions'),
+    )
     .addOption(limitOption())
     .option('--json', 'print an array')
     .optionsGroup('Filters for conversions:')

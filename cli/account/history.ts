@@ -1,5 +1,5 @@
 /** `remold list` and `remold usage`. */
-import type { ConversionFilter, FileRecord, Snapshot, Usage, UsageOptions } from '../../client/index.ts';
+import type { ConversionFilter, FileRecord, Pipeline, Snapshot, Usage, UsageOptions } from '../../client/index.ts';
 import { connect } from '../access.ts';
 import { detailOf, pairOf } from '../commands/conversions.ts';
 import { UsageError } from '../failure.ts';
@@ -24,6 +24,14 @@ const FILES: Columns<FileRecord> = {
   NAME: ({ original_name }) => original_name,
 };
 
+const PIPELINES: Columns<Pipeline> = {
+  ID: ({ id }) => id,
+  CREATED: ({ created_at }) => toSecond(created_at),
+  STATUS: ({ status }) => status,
+  STEPS: ({ steps }) => `${steps.filter(({ status }) => status === 'completed').length} of ${steps.length}`,
+  REFERENCE: ({ reference }) => reference,
+};
+
 const DAYS: Columns<Usage['days'][number]> = {
   DAY: ({ date }) => date,
   COMPLETED: ({ completed }) => completed,
@@ -33,12 +41,16 @@ const DAYS: Columns<Usage['days'][number]> = {
   TIME: ({ duration_ms }) => `${duration_ms / 1000} s`,
 };
 
-export async function list(kind: 'conversions' | 'files', flags: Flags & ConversionFilter): Promise<void> {
+export async function list(
+  kind: 'conversions' | 'files' | 'pipelines',
+  flags: Flags & ConversionFilter,
+): Promise<void> {
   if (kind === 'conversions') return showList(connect().listConversions(flags), CONVERSIONS, flags);
   if (Object.keys(flags).some((flag) => flag !== 'limit' && flag !== 'json')) {
     throw new UsageError(`The filters are for conversions, and not for ${kind}.`);
   }
-  return showList(connect().listFiles(flags), FILES, flags);
+  if (kind === 'files') return showList(connect().listFiles(flags), FILES, flags);
+  return showList(connect().pipelines.list(flags), PIPELINES, flags);
 }
 
 export async function usage(flags: Flags & UsageOptions): Promise<void> {

@@ -15,3 +15,11 @@ t.test('the bars fit any terminal, and hold no control character of a name', (t)
   t.match(drawBars(scene, 81, 24)[0], /^a\.png +uploading +█{5}░{15} +25%$/);
   t.end();
 });
+
+t.test('each step of a pipeline has a bar, and finished ones make room on a low terminal', async (t) => {
+  const statuses = [...Array(10).fill('completed'), 'processing', 'waiting'];
+  const active = statuses.map((status, index) => [`step-${index}`, { step: 'pipeline', status, share: 0.5 }]);
+  const draw = (rows) => drawBars({ active, done: 0, total: 1, waitSeconds: 0 }, 80, rows);
+  t.equal(draw(24).length, 12);
+  t.match(draw(8), [/^step-10 +processing +█+░+ +50%$/, /^step-11 +waiting/]);
+});

@@ -5,7 +5,7 @@ import stringWidth from 'string-width';
 import type { Progress } from '../../client/index.ts';
 import { printable } from '../terminal/text.ts';
 
-export type Step = Progress | { step: 'wait' };
+export type Step = Progress | { step: 'wait' } | { step: 'pipeline'; status: string; share: number };
 
 export interface Scene {
   active: [path: string, step: Step][];
@@ -21,12 +21,21 @@ const LABEL_WIDTH = 11;
 
 export function drawBars({ active, done, total, waitSeconds }: Scene, columns: number, rows: number): string[] {
   const width = Math.min(MAX_WIDTH, columns - 1);
-  const lines = active
-    .slice(0, Math.max(0, Math.min(MAX_FILE_ROWS, rows - 4)))
+  const room = Math.max(0, Math.min(active.some(isOfPipeline) ? Infinity : MAX_FILE_ROWS, rows - 4));
+  const lines = (active.length > room ? active.filter((entry) => !isFinished(entry)) : active)
+    .slice(0, room)
     .map(([path, step]) => row(printable(basename(path)), ...describe(step), width));
   if (total > 1) lines.push(row(`${done} of ${total} files`, '', done / total, width));
   if (waitSeconds > 0) lines.push(cliTruncate(`Rate limit: ${waitSeconds} s to go`, width));
   return lines;
+}
+
+function isOfPipeline([, { step }]: Scene['active'][number]): boolean {
+  return step === 'pipeline';
+}
+
+function isFinished([, step]: Scene['active'][number]): boolean {
+  return step.step === 'pipeline' && step.status === 'completed';
 }
 
 function describe(step: Step): [label: string, share: number] {
@@ -38,6 +47,8 @@ function describe(step: Step): [label: string, share: number] {
       return ['scanning', 1];
     case 'wait':
       return ['converting', 0];
+    case 'pipeline':
+      return [step.status, step.share];
     case 'convert':
       return [step.conversion.status === 'queued' ? 'queued' : 'converting', step.conversion.progress_pct / 100];
   }

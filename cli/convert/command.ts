@@ -1,4 +1,4 @@
-/** The flags of `remold convert`. Those of the conversion itself come from the catalog, or from the service. */
+/** The flags of `remold convert` and `remold run`. Those of the conversion itself come from the catalog, or from the service. */
 import { type Command, Option } from 'commander';
 import { FULL_CATALOG, optionsOf, SECRET_KEYS } from '../../core/catalog/index.ts';
 import type { Option as CatalogOption, Params, ParamValue } from '../../core/catalog/types.ts';
@@ -17,7 +17,14 @@ const EXAMPLES = examples(
   'convert photos --recursive --to webp --width 1600 --output web',
   'convert talk.mp4 --to mp3 --preset high --trim-start 30',
   'convert report.docx --output locked.pdf --ask-password',
+  'convert letter.docx scan.jpg terms.pdf --merge --output all.pdf',
 );
+
+const JOB = `
+A job file:
+  steps:
+    - { name: all, inputs: [letter.docx, scan.jpg], output: all.pdf }
+    - { name: preview, inputs: [step: all], target_format: png, options: { dpi: 72 } }`;
 
 const EXIT_CODES = `
 It exits with 0 if every file is converted or skipped, 1 if one is not, 2 for a
@@ -34,15 +41,9 @@ export function defineConvert(command: Command): void {
     .option('-p, --preset <id>', "a preset, such as web or high (default: each pair's first)")
     .option('--set <key=value>', 'set an option by its key, if a flag of that name means something else', addSetting)
     .option('--preserve-metadata', 'keep location, camera, author and tags')
-    .option('--reference <text>', 'your own text, by which `remold list` finds the conversions')
-    .option('--isolate', 'give each file a Job of its own, which is slower for many small files')
-    .addOption(new Option('--overwrite', 'replace outputs that exist').conflicts(['update', 'skipExisting']))
-    .option('--update', 'replace only earlier outputs whose input or options have changed')
-    .option('--skip-existing', 'count any other file in the way as skipped, not as failed')
-    .option('--clean-up', "delete the service's copies of each file afterwards")
-    .option('--strict', 'exit with 3 if an output has a warning')
-    .option('--json', 'print the result as JSON')
-    .addHelpText('after', `${EXAMPLES}\n${EXIT_CODES}`);
+    .option('--merge', 'make one PDF or archive of all inputs, in the file that --output names')
+    .option('--isolate', 'give each file a Job of its own, which is slower for many small files');
+  addRunFlags(command).addHelpText('after', `${EXAMPLES}\n${EXIT_CODES}`);
   const catalog = catalogOptions();
   const plain = catalog.filter(({ option }) => !option.secret).map((entry) => addPlainOption(command, entry));
   const secrets = catalog.filter(({ option }) => option.secret).map(({ option }) => addSecretOption(command, option));
@@ -52,8 +53,32 @@ export function defineConvert(command: Command): void {
   command.action(async (paths: string[], flags: Flags) => {
     const options = { ...Object.fromEntries(plain.flatMap((read) => read())), ...flags.set };
     const sources = secrets.map((read) => read());
-    await (await import('./index.ts')).convert(paths, flags, options, sources);
+    const run = flags.merge ? (await import('../job/index.ts')).merge : (await import('./index.ts')).convert;
+    await run(paths, flags, options, sources);
   });
+}
+
+export function defineRun(command: Command): void {
+  command
+    .summary('run the steps of a job file, which may feed one another')
+    .description('Runs the steps of a YAML file as one pipeline. Its paths start from its own folder.')
+    .argument('<job>', 'the YAML file')
+    .option('-o, --output <path>', "a folder for the outputs, or a file for the last step's (default: beside the job)");
+  addRunFlags(command)
+    .addHelpText('after', `${JOB}\n${examples('run job.yaml', 'run job.yaml --update --output out')}\n${EXIT_CODES}`)
+    .action(async (path: string, flags: Flags) => (await import('../job/index.ts')).runFile(path, flags));
+}
+
+function addRunFlags(command: Command): Command {
+  return command
+    .option('--no-assets', 'do not send the local files that an HTML or Markdown file links to')
+    .option('--reference <text>', 'your own text, by which `remold list` finds the conversions')
+    .addOption(new Option('--overwrite', 'replace outputs that exist').conflicts(['update', 'skipExisting']))
+    .option('--update', 'replace only earlier outputs whose input or options have changed')
+    .option('--skip-existing', 'count any other file in the way as skipped, not as failed')
+    .option('--clean-up', "delete the service's copies of each file afterwards")
+    .option('--strict', 'exit with 3 if an output has a warning')
+    .option('--json', 'print the result as JSON');
 }
 
 /** Gives the option's key and value, if its flag was given. */

@@ -1,6 +1,6 @@
 import type { Params } from '../../core/catalog/types.ts';
 
-/** What the command line of `remold convert` says. */
+/** What the command line of `remold convert` or `remold run` says. */
 export interface Flags {
   to?: string;
   output?: string;
@@ -10,6 +10,9 @@ export interface Flags {
   preserveMetadata?: boolean;
   reference?: string;
   isolate?: boolean;
+  merge?: boolean;
+  /** False after --no-assets. */
+  assets?: boolean;
   overwrite?: boolean;
   update?: boolean;
   skipExisting?: boolean;

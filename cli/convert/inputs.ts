@@ -3,18 +3,22 @@ import { type BigIntStats, lstatSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { isAddress } from '../../client/source.ts';
+import { formatOfMime } from '../../core/catalog/formats.ts';
 import type { OwnFormat } from '../../core/catalog/own-formats.ts';
 import { reasonOf } from '../failure.ts';
 import { detectFileType } from '../file-type.ts';
 import { canonical } from '../stack/home.ts';
 import type { Imports } from './imports.ts';
+import { sourceAt } from './stamps.ts';
 import { failed, type InputFile, type Outcome, skipped } from './task.ts';
 
-interface Search {
+export interface Search {
   outputFolder?: string;
   recursive?: boolean;
   own: OwnFormat[];
   imports?: Imports;
+  /** Pages bring along the files that they link to. */
+  assets?: boolean;
 }
 
 type Candidate = Omit<InputFile, 'mime'>;
@@ -34,24 +38,12 @@ export async function findInputs(paths: string[], search: Search): Promise<Found
   const byId = new Map<string, Candidate>();
   for (const entry of entries) if ('id' in entry && !byId.has(entry.id)) byId.set(entry.id, entry);
   const seen = [...byId.values()];
-  const identified = [...(await pLimit(8).map(seen, (file) => identify(file, search.own))), ...imported];
+  const identified = [...(await pLimit(8).map(seen, (file) => identify(file, search))), ...imported];
   return {
     files: identified.filter((entry) => 'id' in entry),
     outcomes: [...entries, ...identified].filter((entry) => 'status' in entry),
     seen,
   };
-}
-
-export function stampOf({ size, mtimeMs }: BigIntStats): string {
-  return `${size}:${mtimeMs}`;
-}
-
-export function inodeOf({ dev, ino }: BigIntStats): string {
-  return `${dev}:${ino}`;
-}
-
-export function idOf(path: string): string {
-  return join(canonical(dirname(path)), basename(path));
 }
 
 function* fromArgument(path: string, search: Search, isOneOfSeveral: boolean): Iterable<Candidate | Outcome> {
@@ -89,13 +81,16 @@ function* fromFolder(folder: string, outputFolder: string, search: Search): Iter
 function candidate(path: string, stats: BigIntStats, outputFolder: string, isNamed: boolean): Candidate | Outcome {
   // Opening a named pipe would wait for a writer.
   if (!stats.isFile()) return failed(path, 'invalid_input', 'It is not a regular file.');
-  return { path, id: idOf(path), inode: inodeOf(stats), stamp: stampOf(stats), isNamed, outputFolder };
+  return { ...sourceAt(path, stats), isNamed, outputFolder };
 }
 
-async function identify(file: Candidate, own: OwnFormat[]): Promise<InputFile | Outcome> {
+async function identify(file: Candidate, { own, assets }: Search): Promise<InputFile | Outcome> {
   if (file.stamp.startsWith('0:')) return failed(file.path, 'invalid_input', 'The file is empty.');
   try {
-    return { ...file, mime: await detectFileType(file.path, own) };
+    const mime = await detectFileType(file.path, own);
+    const format = formatOfMime(mime);
+    if (!assets || (format !== 'html' && format !== 'md')) return { ...file, mime };
+    return { ...file, mime, assets: (await import('./assets.ts')).findAssets(file.path, format) };
   } catch (error) {
     return unreadable(file.path, error);
   }

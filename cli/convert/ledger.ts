@@ -7,8 +7,8 @@ import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Warning } from '../../client/index.ts';
 import { makeFolder } from '../stack/home.ts';
-import { idOf, stampOf } from './inputs.ts';
 import { isSecret } from './passwords.ts';
+import { assetStampOf, idOf, stampOf } from './stamps.ts';
 import type { Order, Task } from './task.ts';
 
 export interface Entry {
@@ -16,6 +16,8 @@ export interface Entry {
   stamp: string;
   input: string;
   inputStamp: string;
+  /** The first release wrote none. */
+  assetStamp?: string;
   recipe: string;
   warnings?: Warning[];
 }
@@ -45,7 +47,8 @@ export class Ledger {
     const id = idOf(output);
     const stamp = stampOf(statSync(output, { bigint: true }));
     const recipe = this.recipeOf(order);
-    const entry: Entry = { name: basename(id), stamp, input: input.id, inputStamp: input.stamp, recipe, warnings };
+    const origin = { input: input.id, inputStamp: input.stamp, assetStamp: assetStampOf(input) };
+    const entry: Entry = { name: basename(id), stamp, ...origin, recipe, warnings };
     makeFolder(this.#root);
     appendFileSync(this.#fileOf(dirname(id)), `\n${JSON.stringify(entry)}`, { mode: 0o600 });
   }

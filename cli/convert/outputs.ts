@@ -6,15 +6,19 @@ import type { OwnFormat } from '../../core/catalog/own-formats.ts';
 import { reasonOf } from '../failure.ts';
 import { canonical } from '../stack/home.ts';
 import type { Flags } from './flags.ts';
-import { type Found, idOf, inodeOf, stampOf } from './inputs.ts';
+import type { Found } from './inputs.ts';
 import type { Entry, Ledger } from './ledger.ts';
 import { chooseNames, fold } from './names.ts';
 import type { Wish } from './orders.ts';
-import { failed, type InputFile, type Order, type Outcome, skipped, type Task } from './task.ts';
+import { assetStampOf, idOf, inodeOf, stampOf } from './stamps.ts';
+import { failed, type InputFile, type Order, type Outcome, skipped, type Source, type Task } from './task.ts';
 
-export interface Setting extends Pick<Flags, 'overwrite' | 'update' | 'skipExisting'> {
-  wish: Wish;
+export interface Policy extends Pick<Flags, 'overwrite' | 'update' | 'skipExisting'> {
   ledger: Ledger;
+}
+
+export interface Setting extends Policy {
+  wish: Wish;
   own: OwnFormat[];
   /** The output of the only input, if the user named it. */
   outputFile?: string;
@@ -36,17 +40,25 @@ export function planOutputs(orders: Map<InputFile, Order>, seen: Found['seen'], 
   const idle = new Set(outputFile ? [] : [...orders.keys()].filter((file) => needsNothing(file, wish)));
   const files = [...orders.keys()].filter((file) => !idle.has(file));
   const outputs = outputFile ? new Map(files.map((file) => [file, outputFile])) : nameOutputs(files, seen, setting);
-  const inputs = { ids: new Set(seen.map(({ id }) => id)), inodes: new Set(seen.map(({ inode }) => inode)) };
+  const judge = judgeAmong(seen, setting);
   return [...orders].map(([input, order]) => {
     const output = outputs.get(input);
     if (!output) return skipped(input.path, 'same_format', `It is ${wish.target} already.`);
+    return judge({ input, order, output, overwrite: false });
+  });
+}
+
+/** Gives the judge of whether a task may write its output, which may be none of these `sources`. */
+export function judgeAmong(sources: Source[], policy: Policy): (task: Task) => Task | Outcome {
+  const inputs = { ids: new Set(sources.map(({ id }) => id)), inodes: new Set(sources.map(({ inode }) => inode)) };
+  return (task) => {
     try {
-      return judge({ input, order, output, overwrite: false }, inputs, setting);
+      return judge(task, inputs, policy);
     } catch (error) {
       const { code, message } = reasonOf(error);
-      return failed(input.path, code, `${output} cannot be written. ${message}`);
+      return failed(task.input.path, code, `${task.output} cannot be written. ${message}`);
     }
-  });
+  };
 }
 
 function needsNothing({ id, mime, isNamed, outputFolder }: InputFile, { target, preset, options }: Wish): boolean {
@@ -95,19 +107,19 @@ function isDerived(name: string, input: string, own: OwnFormat[]): boolean {
   return bases.includes(stem) || bases.includes(stem.replace(/(\.converted)?(\.\d+)?$/, ''));
 }
 
-function isNamesake(entry: Entry, file: InputFile): boolean {
+function isNamesake(entry: Entry, file: Source): boolean {
   return basename(entry.input) === basename(file.id);
 }
 
 /** An input is still known after its folder was moved. */
-function isFrom(entry: Entry, file: InputFile, ids: Set<string>): boolean {
+function isFrom(entry: Entry, file: Source, ids: Set<string>): boolean {
   if (entry.input === file.id) return true;
   return (
     isNamesake(entry, file) && entry.inputStamp === file.stamp && !ids.has(entry.input) && !existsSync(entry.input)
   );
 }
 
-function judge(task: Task, inputs: Record<'ids' | 'inodes', Set<string>>, setting: Setting): Task | Outcome {
+function judge(task: Task, inputs: Record<'ids' | 'inodes', Set<string>>, setting: Policy): Task | Outcome {
   const { input, order, output } = task;
   const present = lstatSync(output, { bigint: true, throwIfNoEntry: false });
   const write = (overwrite: boolean): Task => {
@@ -128,14 +140,18 @@ function judge(task: Task, inputs: Record<'ids' | 'inodes', Set<string>>, settin
   if (setting.overwrite) return write(true);
   const entry = setting.ledger.entryOf(idOf(output));
   const isOurs = entry?.stamp === stampOf(present) && isFrom(entry, input, inputs.ids);
-  const isCurrent = isOurs && entry.inputStamp === input.stamp && entry.recipe === setting.ledger.recipeOf(order);
+  const isCurrent = isOurs && isUnchanged(entry, input) && entry.recipe === setting.ledger.recipeOf(order);
   if (isCurrent)
     return { ...skipped(input.path, 'done', 'It is converted already.', output), warnings: entry.warnings };
   if (isOurs && setting.update) return write(true);
   if (setting.skipExisting) return skipped(input.path, 'output_exists', `${output} exists.`, output);
   if (!isOurs) return failed(input.path, 'output_exists', `${output} exists. Add --overwrite or --skip-existing.`);
-  const cause = entry.inputStamp === input.stamp ? 'with other options' : 'before the input changed';
+  const cause = isUnchanged(entry, input) ? 'with other options' : 'before the input changed';
   return failed(input.path, 'output_outdated', `${output} was made ${cause}. Add --update to replace it.`);
+}
+
+function isUnchanged({ inputStamp, assetStamp }: Entry, input: Source): boolean {
+  return inputStamp === input.stamp && (assetStamp === undefined || assetStamp === assetStampOf(input));
 }
 
 function withParents(path: string): string[] {

@@ -207,3 +207,21 @@ t.test('--output may name the file of one input, and so the target', async (t) =
   await run(['a.png'], { output: 'b.webp' });
   t.strictSame(await run(['a.png'], { to: '.WEBP' }), { 'a.png': 'a.webp' });
 });
+
+t.test('several inputs with an output that looks like a file make a folder, with a warning', async (t) => {
+  enter(t, 'a.png', 'b.png');
+  const { tasks, notes } = await plan(['a.png', 'b.png'], { to: 'pdf', output: 'all.pdf' });
+  t.match(tasks, [{ output: 'all.pdf/a.pdf' }, { output: 'all.pdf/b.pdf' }]);
+  t.match(notes, [/^warning: all\.pdf is taken as a folder.*--merge/]);
+  t.same((await plan(['a.png', 'b.png'], { to: 'pdf', output: 'all.pdf/' })).notes, []);
+  await t.rejects(plan(['a.png', 'b.png'], { to: undefined, output: 'all.pdf' }), /--merge/);
+});
+
+t.test('an output is outdated once a file that its page links to has changed', async (t) => {
+  enter(t, 'logo.png');
+  write('a.md', '# Title\n\n![Logo](logo.png)\n');
+  const flags = { to: 'pdf', assets: true };
+  t.same([await run(['a.md'], flags), await run(['a.md'], flags)], [{ 'a.md': 'a.pdf' }, { 'a.md': 'done' }]);
+  write('logo.png', CONTENT.jpg);
+  t.same(await run(['a.md'], flags), { 'a.md': 'output_outdated' });
+});

@@ -1,12 +1,11 @@
 /** Everything that `remold convert` can settle before it uploads a byte. */
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { splitOwnFilename } from '../../core/catalog/formats.ts';
 import type { Params } from '../../core/catalog/types.ts';
 import type { Formats } from '../../client/index.ts';
 import { UsageError } from '../failure.ts';
 import { ownFormatsOf } from '../file-type.ts';
-import { findTarget } from '../format-name.ts';
+import { formatOfName, targetOf } from '../format-name.ts';
 import type { Flags } from './flags.ts';
 import type { Imports } from './imports.ts';
 import { findInputs } from './inputs.ts';
@@ -34,7 +33,7 @@ export async function planRun(
   const own = ownFormatsOf(formats);
   const setting = { ...flags, wish, ledger, own, outputFile };
   const found = withoutEarlierOutputs(
-    await findInputs(paths, { outputFolder, recursive: flags.recursive, own, imports }),
+    await findInputs(paths, { outputFolder, recursive: flags.recursive, own, imports, assets: flags.assets }),
     setting,
   );
   const { orders, outcomes, notes } = placeOrders(found.files, wish, formats);
@@ -42,7 +41,7 @@ export async function planRun(
   return {
     tasks: planned.filter((item) => 'order' in item),
     settled: [...found.outcomes, ...outcomes, ...planned.filter((item) => 'status' in item)],
-    notes,
+    notes: !outputFile && formatOfName(flags.output, formats) ? [asFolder(flags.output), ...notes] : notes,
   };
 }
 
@@ -54,20 +53,23 @@ function findDestination(
 ): { target: string; outputFile?: string; outputFolder?: string } {
   if (output === '' || output === '-') throw new UsageError('--output needs the path of a folder or a file.');
   const isOneFile = paths.length === 1 && kindOf(paths[0]) !== 'folder';
-  const ending =
-    output && isOneFile && kindOf(output) !== 'folder'
-      ? splitOwnFilename(output, ownFormatsOf(formats)).format
-      : undefined;
-  const wanted = to ?? ending;
-  if (wanted === undefined) throw new UsageError('Name the target format with --to, as in --to pdf.');
-  const target = findTarget(wanted, [...new Set(Object.values(formats).flatMap(Object.keys))]);
-  if (ending && ending !== target) throw new UsageError(`--to is ${target}, but --output names a file of ${ending}.`);
-  if (ending && output) return { target, outputFile: output, outputFolder: dirname(output) };
-  if (kindOf(output) === 'other') throw new UsageError(`--output must be a folder here, and ${output} is not one.`);
+  const outputFile = isOneFile && kindOf(output) !== 'folder' && formatOfName(output, formats) ? output : undefined;
+  const target = targetOf(to, outputFile, formats);
+  if (!target) {
+    const other = formatOfName(output, formats) ? ' Or add --merge, to make one file of all inputs.' : '';
+    throw new UsageError(`Name the target format with --to, as in --to pdf.${other}`);
+  }
+  if (outputFile) return { target, outputFile, outputFolder: dirname(outputFile) };
+  if (kindOf(output) === 'other')
+    throw new UsageError(`--output must be a folder here, and ${output} is not one. Add --merge to make one file.`);
   return { target, outputFolder: output };
 }
 
-function kindOf(path = ''): 'folder' | 'other' | undefined {
+function asFolder(output = ''): string {
+  return `warning: ${output} is taken as a folder, with an output for each input. Add --merge to make one file of all.`;
+}
+
+export function kindOf(path = ''): 'folder' | 'other' | undefined {
   try {
     return statSync(path).isDirectory() ? 'folder' : 'other';
   } catch {

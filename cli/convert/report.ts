@@ -6,19 +6,22 @@ import type { Retry } from '../../client/index.ts';
 import { byteSize, count, printable, printJson } from '../terminal/text.ts';
 import { printWarnings } from '../terminal/warnings.ts';
 import { drawBars, type Step } from './bars.ts';
-import type { Outcome, Task } from './task.ts';
+import type { Outcome, Source, Task } from './task.ts';
 
 const FRAME_MS = 100;
-const BY_NAME = new Intl.Collator('en', { numeric: true });
+export const BY_NAME = new Intl.Collator('en', { numeric: true });
 const STATUSES = ['converted', 'skipped', 'failed', 'cancelled'] as const;
 const QUEUE_FULL = "Waiting for room: too many of the account's conversions are unfinished.";
+
+/** What has a bar: a file, or a step. */
+type Subject = Pick<Source, 'path'>;
 
 export class Report {
   readonly isLive = process.stderr.isTTY && process.env.TERM !== 'dumb';
   readonly outcomes: Outcome[] = [];
   readonly #json: boolean;
   readonly #bars = this.isLive ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
-  readonly #active = new Map<Task, Step>();
+  readonly #active = new Map<Subject, Step>();
   readonly #notes = new Set<string>();
   readonly #announce = announceWaits((line) => this.#print(console.error, line));
   #total = 0;
@@ -48,13 +51,17 @@ export class Report {
     if (this.isLive) this.#timer = setInterval(() => this.#draw(), FRAME_MS).unref();
   }
 
-  progress(task: Task, step: Step | undefined): void {
-    if (step) this.#active.set(task, step);
-    else this.#active.delete(task);
+  progress(subject: Subject, step: Step | undefined): void {
+    if (step) this.#active.set(subject, step);
+    else this.#active.delete(subject);
+  }
+
+  tracker(subject: Subject): (step: Step) => void {
+    return (step) => this.progress(subject, step);
   }
 
   settle(task: Task, outcome: Outcome): void {
-    this.#active.delete(task);
+    this.#active.delete(task.input);
     this.#done++;
     this.outcomes.push(outcome);
     if (outcome.status !== 'converted' || this.#json) return;
@@ -88,7 +95,7 @@ export class Report {
 
   #draw(): void {
     const scene = {
-      active: [...this.#active].map(([task, step]): [string, Step] => [task.input.path, step]),
+      active: [...this.#active].map(([{ path }, step]): [string, Step] => [path, step]),
       done: this.#done,
       total: this.#total,
       waitSeconds: Math.ceil((this.#waitUntil - Date.now()) / 1000),

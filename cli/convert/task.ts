@@ -1,7 +1,7 @@
 import type { ConversionRequest, Snapshot, Warning } from '../../client/index.ts';
 import type { Reason } from '../failure.ts';
 
-export interface InputFile {
+export interface Source {
   /** As the user would write it. */
   path: string;
   /** The same with its folder's real path: one spelling for each file. */
@@ -10,18 +10,23 @@ export interface InputFile {
   inode: string;
   /** Size and time of change. */
   stamp: string;
+  /** The id of its file on the service, if it was an address. */
+  importedAs?: string;
+  /** Of a page: the files that it links to, by their paths from its folder. */
+  assets?: Map<string, Source>;
+}
+
+export interface InputFile extends Source {
   mime: string;
   /** It was an argument, and not found in a folder. */
   isNamed: boolean;
   outputFolder: string;
-  /** The id of its file on the service, if it was an address. */
-  importedAs?: string;
 }
 
 export type Order = Omit<ConversionRequest, 'input_file_id'>;
 
 export interface Task {
-  input: InputFile;
+  input: Source;
   order: Order;
   output: string;
   overwrite: boolean;

@@ -2,29 +2,21 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { Remold, verifyEvent } from '../../../client/index.ts';
-import { newV2Client, png } from '../../support/client.ts';
-import { filesIn, runRemold, writeFiles } from '../../support/command.ts';
+import { verifyEvent } from '../../../client/index.ts';
+import { png } from '../../support/client.ts';
+import { filesIn } from '../../support/command.ts';
 import { identify } from '../../support/image-judges.ts';
 import { startReceiver, verified } from '../../support/receiver.ts';
 import { scriptedService } from '../../support/scripted-service.ts';
 import { openStored } from '../../support/stored.ts';
 import { until } from '../../support/until.ts';
+import { newUser } from './user.ts';
 
 const bytes = (content, headers) => (response) => response.writeHead(200, headers).end(content);
 
 export async function account(t, stack) {
-  async function newUser(t, files = {}) {
-    const { url, secret } = await newV2Client(stack);
-    const cwd = writeFiles(t.testdir(), files);
-    const env = { REMOLD_HOME: stack.home, REMOLD_URL: url, REMOLD_API_KEY: secret };
-    const remold = (...args) => runRemold(args, { cwd, env });
-    const json = async (...args) => JSON.parse((await remold(...args, '--json')).stdout);
-    return { cwd, remold, json, client: new Remold({ url, apiKey: secret }) };
-  }
-
   await t.test('addresses are converted beside files, and their secrets are not shown', async (t) => {
-    const { cwd, remold, json } = await newUser(t, { 'a.png': await png(10, 5) });
+    const { cwd, remold, json } = await newUser(t, stack, { 'a.png': await png(10, 5) });
     const [first, second] = [await png(20, 5), await png(30, 5)];
     const { url } = await scriptedService(t, () => ({
       'GET /a.png': [bytes(first)],
@@ -49,7 +41,7 @@ export async function account(t, stack) {
   });
 
   await t.test('a batch shares Jobs unless it is isolated, and is found by its reference', async (t) => {
-    const { remold, json } = await newUser(t, { 'a.png': await png(), 'b.png': await png() });
+    const { remold, json } = await newUser(t, stack, { 'a.png': await png(), 'b.png': await png() });
     const stored = openStored(t, stack);
     async function sharesOf(reference, ...flags) {
       await remold('convert', 'a.png', 'b.png', '--to', 'jpg', '--overwrite', '--reference', reference, ...flags);
@@ -66,7 +58,7 @@ export async function account(t, stack) {
   });
 
   await t.test('a webhook is made, tried, changed and removed', async (t) => {
-    const { remold, json } = await newUser(t);
+    const { remold, json } = await newUser(t, stack);
     const receiver = await startReceiver(t);
     const secret = (await remold('webhooks', 'create', receiver.url, '--events', 'bulk.finished')).stdout.trim();
     const [{ id, events }] = await json('webhooks', 'list');
@@ -83,7 +75,7 @@ export async function account(t, stack) {
   });
 
   await t.test('the client imports, exports, and verifies the event that says so', async (t) => {
-    const { client } = await newUser(t);
+    const { client } = await newUser(t, stack);
     const picture = await png();
     const source = await scriptedService(t, () => ({ 'GET /a.png': [bytes(picture)] }));
     const receiver = await startReceiver(t);

@@ -106,6 +106,11 @@ export async function packages(t, stack) {
     t.match(await remold(['convert', 'a.png', 'b.png', '--to', 'webp']), { code: 0, stderr: /^2 files: 2 converted/ });
     t.equal(identify(join(app, 'b.webp'), '%m %wx%h')[0], 'WEBP 10x5');
     t.match(await remold(['convert', 'none.png', '--to', 'webp']), { code: 1, stderr: /^failed none\.png/ });
+    writeFiles(app, {
+      'page.md': '![A picture](b.png)',
+      'job.yaml': 'steps: [{ name: all, inputs: [page.md, a.png], target_format: zip }]',
+    });
+    t.match(await remold(['run', 'job.yaml']), { code: 0, stdout: /^all -> all\.zip/ });
     t.match(await remold(['list']), { code: 0, stdout: /completed +png to webp/ });
     t.match(await remold(['doctor']), { code: 0, stdout: /accepts the key/ });
     t.match(await remold(['--version']), { code: 0, stdout: manifest.version });
