@@ -2,6 +2,7 @@
 import { ConversionFailure, type StartEngine, type Task } from '../engine.ts';
 import type { Entry, Progress } from './entry.ts';
 import { placeEntries } from './names.ts';
+import { readFiles } from './read-files.ts';
 import { readPacked } from './read-packed.ts';
 import { readRar } from './read-rar.ts';
 import { readTar } from './read-tar.ts';
@@ -22,6 +23,7 @@ async function convert(task: Task): Promise<void> {
 }
 
 function read(task: Task, progress: Progress): Promise<Entry[]> {
+  if (task.inputs) return Promise.resolve(readFiles(task, task.inputs));
   if (task.source === 'rar') return readRar(task, progress);
   return task.source.startsWith('tar') ? readTar(task, progress) : readPacked(task, progress);
 }

@@ -17,6 +17,7 @@ export const startEngine: StartEngine = async ({ home, warm }) => {
   if (warm) await Promise.all([prime(office, home), import('./routes/index.ts'), import('./pdf/page-images.ts')]);
   return {
     async convert(task: Task): Promise<void> {
+      if (task.inputs) await (await import('./pdf/merge/index.ts')).mergePdfs(task);
       await (task.source === 'pdf' ? convertPdf(task, task.input) : fromDocument(office, task));
       confirmOutput(task);
     },

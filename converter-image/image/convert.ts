@@ -26,18 +26,36 @@ export async function loadEverything(): Promise<void> {
 
 export async function convert(task: Task): Promise<void> {
   const settings = readSettings(task);
-  const source = await (await (BITMAP_READERS[task.source] ?? drawing)()).read(task);
+  const source = await readSource(task);
   const { width, height } = 'pages' in source ? source.pages[0] : source;
   task.describeInput({ width, height });
-  await write(task, source, settings).catch(async (error: unknown) => {
+  await withMending(task, source, (whole) => write(task, whole, settings));
+  const picture = 'pages' in source ? source.pages[0] : undefined;
+  if (task.preserveMetadata) await (await import('./metadata.ts')).copyMetadata(task, picture, settings);
+  await finishOutput(task);
+  await confirmOutput(task, source, settings);
+}
+
+export async function readSource(task: Task): Promise<Source> {
+  return (await (BITMAP_READERS[task.source] ?? drawing)()).read(task);
+}
+
+/** A JPEG that lacks only its end shows that when it is decoded, and is then written once more. */
+export async function withMending<Read extends Source, Written>(
+  task: Task,
+  source: Read,
+  writeOut: (source: Read | Stills) => Promise<Written>,
+): Promise<Written> {
+  return writeOut(source).catch(async (error: unknown) => {
     const mended = task.source === 'jpg' && (await (await import('./read/unended-jpeg.ts')).mend(task, error));
     if (!mended) throw error;
-    await write(task, mended, settings);
+    return writeOut(mended);
   });
-  if (task.preserveMetadata) await (await import('./metadata.ts')).copyMetadata(task, source, settings);
+}
+
+export async function finishOutput(task: Task): Promise<void> {
   const { linearize, password, pdfa } = task.params;
   if (linearize || password || pdfa || isStamped(task.params)) await (await import('./write/pdf.ts')).finish(task);
-  await confirmOutput(task, source, settings);
 }
 
 async function write(task: Task, source: Source, settings: Settings): Promise<void> {

@@ -21,13 +21,17 @@ export const startEngine: StartEngine = async ({ home, threads, warm }) => {
   return { convert: convertUntilAborted };
 };
 
+async function join(task: Task): Promise<void> {
+  return (await import('./join.ts')).joinImages(task);
+}
+
 /** sharp cannot be interrupted, so a cancelled conversion is abandoned, and stops when its current step ends. */
 async function convertUntilAborted(task: Task): Promise<void> {
   task.signal.throwIfAborted();
   const { promise: aborted, reject } = Promise.withResolvers<never>();
   using _listener = addAbortListener(task.signal, () => reject(task.signal.reason));
   try {
-    await Promise.race([aborted, convert(task)]);
+    await Promise.race([aborted, task.inputs ? join(task) : convert(task)]);
   } catch (error) {
     throw explain(task, error);
   }

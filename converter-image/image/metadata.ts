@@ -4,7 +4,7 @@ import { ConversionFailure, type Task } from '../engine.ts';
 import { run } from '../run.ts';
 import { headOf } from '../bytes.ts';
 import { layOut } from './geometry.ts';
-import { DEFAULT_DENSITY, type Picture, type Source } from './picture.ts';
+import { DEFAULT_DENSITY, type Picture } from './picture.ts';
 import type { Settings } from './settings.ts';
 
 const WITHOUT_METADATA = ['bmp', 'ico'];
@@ -35,10 +35,10 @@ function copiesFor(target: string): string[] {
   return [...text, ...iptc, '-EXIF:all', '-XMP:all', '-Comment'];
 }
 
-export async function copyMetadata(task: Task, source: Source, settings: Settings): Promise<void> {
+export async function copyMetadata(task: Task, picture: Picture | undefined, settings: Settings): Promise<void> {
   if (WITHOUT_METADATA.includes(task.source) || WITHOUT_METADATA.includes(task.target)) return;
   const copy = ['-tagsFromFile', task.input, ...copiesFor(task.target), ...STALE];
-  const facts = 'pages' in source ? exifFacts(source.pages[0], settings) : [];
+  const facts = picture ? exifFacts(picture, settings) : [];
   const quietly = ['-config', '', '-ignoreMinorErrors', '-quiet', '-quiet', '-overwrite_original'];
   const { exitCode } = await run(task, 'exiftool', [...quietly, ...copy, ...facts, task.output]);
   if (exitCode !== 0) {

@@ -17,6 +17,8 @@ export interface Settings {
   background?: string;
   quality: number;
   lossless: boolean;
+  /** A JPEG whose pixels do not change is not encoded again. */
+  keepsJpegs: boolean;
   /** A PNG is reduced to a palette, of a size that follows `quality`. */
   palette: boolean;
   dpi?: number;
@@ -38,6 +40,7 @@ export function readSettings({ params, target }: Pick<Task, 'params' | 'target'>
     background: cssColour(String(params.background ?? '')),
     quality: quality ?? 100,
     lossless: params.lossless === true && quality === undefined,
+    keepsJpegs: params.keep_jpegs === true,
     palette: target === 'png' && quality !== undefined,
     dpi,
     sizes: iconSizes(String(params.sizes ?? DEFAULT_ICON_SIZES)) ?? [],

@@ -1,6 +1,7 @@
 /** The preset `ocr`: an image becomes a PDF, each scanned page gets a layer of text, and the rest is any PDF's route. */
 import { confirmOutput } from '../document/confirm.ts';
 import { describePages, writePages } from '../document/pdf/index.ts';
+import { mergePdfs } from '../document/pdf/merge/index.ts';
 import { choosePages, openPdf, refuseTooManyPages } from '../document/pdf/open.ts';
 import { withRealPages } from '../document/pdf/placeholders.ts';
 import type { StartEngine, Task } from '../engine.ts';
@@ -15,6 +16,7 @@ export const startEngine: StartEngine = async (setup) => {
   return {
     async convert(task: Task): Promise<void> {
       checkLanguage(task, tesseract);
+      if (task.inputs && task.source === 'pdf') await mergePdfs(task);
       await recognise(task, task.source === 'pdf' ? task.input : await imageAsPdf(task, images), tesseract);
       confirmOutput(task);
     },

@@ -17,8 +17,17 @@ interface Entry {
 
 interface Dump {
   pages: { object: string }[];
-  qpdf: [header: { maxobjectid: number }, objects: Record<string, Entry>];
+  qpdf: [header: { maxobjectid: number; pdfversion: string }, objects: Record<string, Entry>];
 }
+
+/** Another PDF, whose objects an editor has taken in. */
+export interface Included {
+  pages: Value[];
+  trailer: Dictionary;
+  version: string;
+}
+
+type Runner = (job: QpdfJob) => Promise<void>;
 
 const REFERENCE = /^\d+ \d+ R$/;
 /** About a million objects. */
@@ -34,6 +43,7 @@ export class Editor {
   /** Each object as it was read, by which a change is known. */
   readonly #original: Map<string, string>;
   #lastNumber: number;
+  #includedBytes = 0;
 
   private constructor(task: Task, path: string, { pages, qpdf: [header, objects] }: Dump) {
     this.path = path;
@@ -48,7 +58,7 @@ export class Editor {
 
   /** Takes a file that is sound and not encrypted, as one is that qpdf wrote. */
   static async open(task: Task, path: string): Promise<Editor> {
-    return new Editor(task, path, await dump(task, path));
+    return new Editor(task, path, JSON.parse(await dump(task, (job) => qpdf(task, job), { inputFile: path })) as Dump);
   }
 
   get trailer(): Dictionary {
@@ -126,16 +136,28 @@ export class Editor {
 
   /** Takes in the objects of another PDF, and gives its pages. Only what gets referred to is saved. */
   async adopt(path: string): Promise<Dictionary[]> {
+    const { pages } = await this.include(path, (job) => qpdf(this.#task, job));
+    return pages.map((page) => this.dictionary(page));
+  }
+
+  /** The same for a user's file, which may be locked or damaged: `run` has qpdf read it, and says what went wrong. */
+  async include(inputFile: string, run: Runner): Promise<Included> {
     const offset = this.#lastNumber;
     const renumber = (text: string): string => text.replace(/\d+/, (number) => String(Number(number) + offset));
-    const job = { jsonStreamData: 'file', jsonStreamPrefix: join(this.#folder, `after-${offset}`) };
-    const { pages, qpdf } = await dump(this.#task, path, job, (_, value) =>
+    const job = { inputFile, jsonStreamData: 'file', jsonStreamPrefix: join(this.#folder, `after-${offset}`) };
+    const text = await dump(this.#task, run, job, MAX_DUMP_BYTES - this.#includedBytes);
+    const { pages, qpdf } = JSON.parse(text, (_, value: Value) =>
       isReference(value) ? renumber(value) : value,
-    );
-    const [header, { trailer: _trailer, ...objects }] = qpdf;
+    ) as Dump;
+    const [header, { trailer, ...objects }] = qpdf;
     for (const [key, entry] of Object.entries(objects)) this.#objects[renumber(key)] = entry;
     this.#lastNumber += header.maxobjectid;
-    return pages.map(({ object }) => this.dictionary(object));
+    this.#includedBytes += text.length;
+    return {
+      pages: pages.map(({ object }) => object),
+      trailer: this.dictionary(trailer?.value),
+      version: header.pdfversion,
+    };
   }
 
   async save(outputFile: string, job: QpdfJob = {}): Promise<void> {
@@ -156,21 +178,16 @@ function isReference(value: Value): value is `${number} ${number} R` {
   return typeof value === 'string' && REFERENCE.test(value);
 }
 
-async function dump(
-  task: Task,
-  inputFile: string,
-  job: QpdfJob = {},
-  revive?: (key: string, value: Value) => Value,
-): Promise<Dump> {
+async function dump(task: Task, run: Runner, job: QpdfJob, maxBytes = MAX_DUMP_BYTES): Promise<string> {
   const outputFile = join(task.directory, 'objects.json');
-  await qpdf(task, { inputFile, json: '2', jsonKey: ['pages', 'qpdf'], decodeLevel: 'none', outputFile, ...job });
-  if (statSync(outputFile).size > MAX_DUMP_BYTES) {
+  await run({ json: '2', jsonKey: ['pages', 'qpdf'], decodeLevel: 'none', outputFile, ...job });
+  if (statSync(outputFile).size > maxBytes) {
     throw new ConversionFailure(
       'limit_exceeded',
       'The PDF is too complex to edit. Choose fewer pages with page_range.',
     );
   }
-  return JSON.parse(readFileSync(outputFile, 'utf8'), revive) as Dump;
+  return readFileSync(outputFile, 'utf8');
 }
 
 async function qpdf(task: Task, job: QpdfJob): Promise<void> {

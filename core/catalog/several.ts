@@ -1,7 +1,7 @@
 /** Several inputs to one output: PDFs or images to one PDF, and any files to one archive. */
 import { ARCHIVE_PAIRS } from './archive.ts';
 import type { Catalog } from './index.ts';
-import { Refusal } from './plan.ts';
+import { type Plan, Refusal } from './plan.ts';
 import type { Offer } from './types.ts';
 
 /** The source of an archive that is made of files, whatever their types. */
@@ -20,6 +20,12 @@ export function joiningPair(sourceMimes: string[], target: string, { pairs }: Ca
   const each = sourceMimes.map((mime) => offered.find(({ sourceMime }) => sourceMime === mime));
   const isJoined = each.every((pair) => pair?.source === 'pdf') || each.every((pair) => pair?.worker === 'image');
   return isJoined ? each[0] : undefined;
+}
+
+/** Among several images, a preset's quality is for those that are no JPEG yet. Only the option encodes one again. */
+export function withJpegsKept(plan: Plan): Plan {
+  const isKept = plan.pair.worker === 'image' && !('quality' in plan.options);
+  return isKept ? { ...plan, params: { ...plan.params, keep_jpegs: true } } : plan;
 }
 
 export function cannotJoin(sourceMimes: string[], target: string): Refusal {

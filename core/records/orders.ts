@@ -1,7 +1,7 @@
 import { assetPath, checkAssets } from '../catalog/assets.ts';
 import type { Catalog } from '../catalog/index.ts';
 import { findPair, type Plan, planPair, Refusal, type Wish } from '../catalog/plan.ts';
-import { cannotJoin, joiningPair } from '../catalog/several.ts';
+import { cannotJoin, joiningPair, withJpegsKept } from '../catalog/several.ts';
 import type { Offer } from '../catalog/types.ts';
 import { TIERS } from '../tiers.ts';
 import type { Order } from './conversions.ts';
@@ -30,7 +30,8 @@ export function planInputs(
   const wish = { sourceMime: mimes[0] ?? '', target, preset, options, preserveMetadata, free: tier === 'free' };
   const pair = mimes.length > 1 ? pairOfSeveral(tier, mimes, target, catalog) : findPair(wish, catalog);
   if (paths.length > 0) checkAssets(paths, pair);
-  return planPair(pair, wish, catalog);
+  const plan = planPair(pair, wish, catalog);
+  return mimes.length > 1 ? withJpegsKept(plan) : plan;
 }
 
 /** Plans a wish for files under the account's tier of today. Throws `Refusal`. */

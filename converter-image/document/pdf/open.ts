@@ -39,7 +39,7 @@ export async function countOfficePages(task: Task, path: string): Promise<number
 }
 
 /** Poppler and qpdf would rebuild what is left, and say nothing of the pages that are gone. */
-function isCutShort(path: string): boolean {
+export function isCutShort(path: string): boolean {
   const tail = tailOf(path, 1e6).toString('latin1');
   const lastTrailer = Math.max(...['trailer', 'startxref', '%%EOF'].map((word) => tail.lastIndexOf(word)));
   return lastTrailer < 0 || /\d \d{1,5} obj\b/.test(tail.slice(lastTrailer));

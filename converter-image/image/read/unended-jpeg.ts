@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import type { Task } from '../../engine.ts';
 import { JPEG_END, readSegments, writeSegments } from '../formats/jpeg.ts';
-import { describe, open, type Source } from '../picture.ts';
+import { describe, open, type Stills } from '../picture.ts';
 
 /** Some cameras leave out the end marker. The decoder takes that for a cut, although every pixel is there. */
-export async function mend(task: Task, failure: unknown): Promise<Source | undefined> {
+export async function mend(task: Task, failure: unknown): Promise<Stills | undefined> {
   if (!/premature end/i.test(String(failure))) return undefined;
   const file = await readFile(task.input);
   return (await isWhole(file)) ? { pages: [await describe(Buffer.concat([file, JPEG_END]))] } : undefined;

@@ -41,15 +41,19 @@ interface Coded extends Size {
   orientation?: number;
 }
 
-export async function write(task: Task, { pages }: Stills, settings: Settings): Promise<void> {
+export async function write(task: Task, source: Stills, settings: Settings): Promise<void> {
+  await using file = await open(task.output, 'w');
+  const pdf = new PdfWriter(file);
+  await pdf.start();
+  await pdf.finish(await addPages(task, pdf, source, settings));
+}
+
+export async function addPages(task: Task, pdf: PdfWriter, { pages }: Stills, settings: Settings): Promise<string[]> {
   admitOutput(
     task,
     settings,
     pages.map((picture) => layOut(picture, settings)),
   );
-  await using file = await open(task.output, 'w');
-  const pdf = new PdfWriter(file);
-  await pdf.start();
   const added: string[] = [];
   for (const picture of pages) {
     task.signal.throwIfAborted();
@@ -58,7 +62,7 @@ export async function write(task: Task, { pages }: Stills, settings: Settings): 
     const size = pageSize(layout, settings.dpi !== undefined || knowsItsSize(picture));
     task.progress(added.push(await addPage(pdf, image, size)) / pages.length);
   }
-  await pdf.finish(added);
+  return added;
 }
 
 /** It comes last, as copying metadata would undo linearization and PDF/A, and fail on encryption. */
