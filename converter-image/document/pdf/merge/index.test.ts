@@ -111,8 +111,8 @@ t.test('a protected or damaged input fails the merge, which says which', async (
   t.equal(textOf((await merge(files, { options: { input_password: 'pw' } })).path), 'one two');
 
   const whole = plain('one', 'two');
-  const pageGone = Buffer.from(whole.toString('latin1').replace('5 0 R]', '9 0 R]'), 'latin1');
-  for (const bad of [whole.subarray(0, 400), Buffer.from('%PDF-1.7\ntrailer\n%%EOF'), pageGone]) {
+  const without = (object) => Buffer.from(whole.toString('latin1').replace(`${object} 0 obj`, 'xxxxxxx'), 'latin1');
+  for (const bad of [whole.subarray(0, 400), Buffer.from('%PDF-1.7\ntrailer\n%%EOF'), without(5), without(6)]) {
     const failure = { code: 'invalid_input', message: /^Input 2 \("bad.pdf"\): .*damaged/ };
     await t.rejects(merge({ 'a.pdf': whole, 'bad.pdf': bad, 'c.pdf': whole }), failure);
   }
