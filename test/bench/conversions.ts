@@ -132,16 +132,9 @@ export async function memory(bench) {
   for (const [key, work] of Object.entries(bench.work).filter(([name]) => bench.wants(name))) {
     const peaks = [];
     for (const path of [await bench.inputOf(key), await work.make(10)]) {
+      const bytes = await readFile(path);
       await calm();
-      let [peak, last] = [0, 0];
-      const resident = () => podProcesses(bench.stack).reduce((sum, { pid }) => sum + megabytesOf(pid, 'VmRSS'), 0);
-      // A process that forks counts twice for a moment, so a peak must last for two samples.
-      const sampler = setInterval(() => {
-        const now = resident();
-        [peak, last] = [Math.max(peak, Math.min(now, last)), now];
-      }, 25);
-      await bench.steps.convert(work, path, await readFile(path)).finally(() => clearInterval(sampler));
-      peaks.push(Math.round(peak));
+      peaks.push(await peakOfWorkers(bench, () => bench.steps.convert(work, path, bytes)));
     }
     bench.report.figure(
       `${work.name}, memory at 10 times`,
@@ -150,4 +143,17 @@ export async function memory(bench) {
       `${peaks[1]} beside ${peaks[0]} MB`,
     );
   }
+}
+
+/** The most that the workers' processes hold together during `work`, in MB. */
+export async function peakOfWorkers({ stack }, work) {
+  let [peak, last] = [0, 0];
+  const resident = () => podProcesses(stack).reduce((sum, { pid }) => sum + megabytesOf(pid, 'VmRSS'), 0);
+  // A process that forks counts twice for a moment, so a peak must last for two samples.
+  const sampler = setInterval(() => {
+    const now = resident();
+    [peak, last] = [Math.max(peak, Math.min(now, last)), now];
+  }, 25);
+  await work().finally(() => clearInterval(sampler));
+  return Math.round(peak);
 }

@@ -7,6 +7,7 @@ import { startStack } from '../support/stack.ts';
 import { bulks, memory, oneCall, single, withImageHash } from './conversions.ts';
 import { events, sharedJobs } from './follow-ups.ts';
 import { Report } from './measure.ts';
+import { merge } from './merge.ts';
 import { admin, idle, lists, polls } from './service.ts';
 import { stepsFor } from './steps.ts';
 import { workIn } from './work.ts';
@@ -18,6 +19,7 @@ const PARTS = {
   reuse: (bench) => bulks(bench, true),
   'share-jobs': sharedJobs,
   events,
+  merge,
   polls,
   idle,
   cold: (bench) => single(bench, { standby: 0, variant: ', no standby' }),

@@ -89,5 +89,14 @@ export function stepsFor({ url, apiKey }) {
     return Promise.all(items.map((item) => completion(item.conversion_id)));
   }
 
-  return { upload, convert, convertOnce, bulk, download };
+  /** From create to `completed`, on /v2. */
+  async function join(files, target) {
+    const { id } = await call('POST', '/conversions', {
+      input_file_ids: files.map((file) => file.id),
+      target_format: target,
+    });
+    return completion(id);
+  }
+
+  return { join, upload, convert, convertOnce, bulk, download };
 }
