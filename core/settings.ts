@@ -103,8 +103,10 @@ export const ControllerSettings = z.object({
   sweepIntervalSeconds: seconds.default(60).describe('The time between two sweeps of expired files and records.'),
   exportRetrySeconds: seconds.default(HOUR).describe('For how long a failed export is tried again.'),
   webhookRetrySeconds: seconds.default(DAY).describe('For how long a failed delivery to a webhook is tried again.'),
-  maxPixels: count.default(DEFAULT_LIMITS.pixels).describe('Pixels of an image, over all its frames.'),
-  maxPages: count.default(DEFAULT_LIMITS.pages).describe('Pages rendered to images.'),
+  maxPixels: count
+    .default(DEFAULT_LIMITS.pixels)
+    .describe('Pixels of an image, over all its frames, or of images that are joined.'),
+  maxPages: count.default(DEFAULT_LIMITS.pages).describe('Pages rendered to images, or merged.'),
   maxArchiveEntries: count.default(DEFAULT_LIMITS.archiveEntries).describe('Entries of an archive.'),
   maxUnpackedBytes: count.default(DEFAULT_LIMITS.unpackedBytes).describe('The size of an archive, unpacked.'),
   maxOutputBytes: count.default(DEFAULT_LIMITS.outputBytes).describe('The size of an output.'),

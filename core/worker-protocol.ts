@@ -33,7 +33,7 @@ export const LOG_TAIL_LENGTH = 4000;
 export const Limits = z.object({
   /** Over all frames or pages of an image. */
   pixels: z.number(),
-  /** Rendered to images. */
+  /** Rendered to images, or merged. */
   pages: z.number(),
   archiveEntries: z.number(),
   unpackedBytes: z.number(),

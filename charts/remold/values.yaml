@@ -482,9 +482,9 @@ settings:
   exportRetrySeconds: 3600
   # For how long a failed delivery to a webhook is tried again.
   webhookRetrySeconds: 86400
-  # Pixels of an image, over all its frames.
+  # Pixels of an image, over all its frames, or of images that are joined.
   maxPixels: 268435456
-  # Pages rendered to images.
+  # Pages rendered to images, or merged.
   maxPages: 2000
   # Entries of an archive.
   maxArchiveEntries: 100000

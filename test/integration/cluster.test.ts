@@ -9,10 +9,23 @@ import { ownClasses } from './cluster/own-classes.ts';
 import { passwords } from './cluster/passwords.ts';
 import { resources } from './cluster/resources.ts';
 import { reuse } from './cluster/reuse.ts';
+import { several } from './cluster/several.ts';
 import { sidecars } from './cluster/sidecars.ts';
 import { standbys } from './cluster/standbys.ts';
 
 const stack = await startStack(t, { settings: { logLevel: 'debug', retryBackoffSeconds: 0.2, reuseLingerSeconds: 8 } });
 
-for (const part of [manual, resources, engines, findings, passwords, gateway, standbys, sidecars, reuse, ownClasses])
+for (const part of [
+  manual,
+  resources,
+  engines,
+  findings,
+  several,
+  passwords,
+  gateway,
+  standbys,
+  sidecars,
+  reuse,
+  ownClasses,
+])
   await t.test(part.name, (t) => part(t, stack));
