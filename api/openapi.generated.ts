@@ -904,6 +904,34 @@ export interface components {
     };
     /**
      * @example {
+     *       "steps": [
+     *         {
+     *           "name": "document",
+     *           "inputs": [
+     *             {
+     *               "file": "FILE_ID"
+     *             }
+     *           ],
+     *           "target_format": "pdf"
+     *         },
+     *         {
+     *           "name": "preview",
+     *           "inputs": [
+     *             {
+     *               "step": "document"
+     *             }
+     *           ],
+     *           "target_format": "png"
+     *         }
+     *       ]
+     *     }
+     */
+    PipelineRequest: {
+      reference?: components['schemas']['Reference'];
+      steps: components['schemas']['StepRequest'][];
+    };
+    /**
+     * @example {
      *       "url": "https://example.com/events",
      *       "events": [
      *         "conversion.completed",
@@ -930,10 +958,6 @@ export interface components {
     /** @description For an HTML or Markdown input: the ids of up to 200 finalized files that it links to, by their paths from its folder, such as `css/site.css`. */
     Assets: {
       [key: string]: string;
-    };
-    PipelineRequest: {
-      reference?: components['schemas']['Reference'];
-      steps: components['schemas']['StepRequest'][];
     };
     /** @description A create request with a name, and with `inputs`. Without a `reference` it has the pipeline's. */
     StepRequest: {

@@ -1,5 +1,13 @@
 /** The values of the enums that forms offer. The types make each list complete. */
-import type { ConversionStatus, ErrorCode, SendingStatus, Tier, WorkerType } from './operations.generated.ts';
+import type {
+  ConversionStatus,
+  ErrorCode,
+  PipelineStatus,
+  SendingStatus,
+  StepStatus,
+  Tier,
+  WorkerType,
+} from './operations.generated.ts';
 
 export type Tone = 'good' | 'bad' | 'busy' | 'waiting' | 'plain';
 
@@ -12,6 +20,7 @@ export const STATUS_TONES: Record<ConversionStatus, Tone> = {
   CANCELLED: 'plain',
 };
 
+export const STEP_TONES: Record<StepStatus, Tone> = { ...STATUS_TONES, WAITING: 'plain', SKIPPED: 'plain' };
 export const SENDING_TONES: Record<SendingStatus, Tone> = { FAILED: 'bad', PENDING: 'waiting', DONE: 'good' };
 
 function every<Value extends string>(values: Record<Value, unknown>): Value[] {
@@ -20,6 +29,7 @@ function every<Value extends string>(values: Record<Value, unknown>): Value[] {
 
 export const STATUSES = every(STATUS_TONES);
 export const SENDING_STATUSES = every(SENDING_TONES);
+export const PIPELINE_STATUSES = every<PipelineStatus>({ PROCESSING: 0, COMPLETED: 0, FAILED: 0, CANCELLED: 0 });
 export const TIERS = every<Tier>({ FREE: 0, PRO: 0, MAX: 0 });
 export const WORKER_TYPES = every<WorkerType>({ IMAGE: 0, AUDIO: 0, VIDEO: 0, DOCUMENT: 0, ARCHIVE: 0, OTHER: 0 });
 export const ERROR_CODES = every<ErrorCode>({

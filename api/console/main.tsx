@@ -10,6 +10,8 @@ import { Conversions } from './pages/conversions.tsx';
 import { Deliveries } from './pages/deliveries.tsx';
 import { Exports } from './pages/exports.tsx';
 import { Overview } from './pages/overview.tsx';
+import { Pipeline } from './pages/pipeline.tsx';
+import { Pipelines } from './pages/pipelines.tsx';
 import { SignIn } from './pages/sign-in.tsx';
 import { Failures } from './parts/failures.tsx';
 import { Empty, Heading } from './parts/page.tsx';
@@ -21,6 +23,7 @@ import { applyTheme, ThemePicker } from './theme.tsx';
 const SECTIONS = {
   '': 'Overview',
   conversions: 'Conversions',
+  pipelines: 'Pipelines',
   deliveries: 'Deliveries',
   exports: 'Exports',
   classes: 'Classes',
@@ -32,6 +35,7 @@ function Page({ path, params }: Route): VNode {
   const [section, id] = path.split('/');
   if (section === '') return <Overview params={params} />;
   if (section === 'conversions') return id ? <Conversion id={id} /> : <Conversions params={params} />;
+  if (section === 'pipelines') return id ? <Pipeline id={id} /> : <Pipelines params={params} />;
   if (section === 'deliveries') return <Deliveries params={params} />;
   if (section === 'exports') return <Exports params={params} />;
   if (section === 'classes') return <Classes />;

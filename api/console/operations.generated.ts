@@ -59,6 +59,11 @@ export type UpdateApiKeyInput = {
 
 export type FileState = 'RESERVED' | 'READY' | 'DELETED';
 
+export type PipelineStatus = 'PROCESSING' | 'COMPLETED' | 'FAILED' | 'CANCELLED';
+
+export type StepStatus =
+  'WAITING' | 'SKIPPED' | 'QUEUED' | 'SCANNING' | 'PROCESSING' | 'COMPLETED' | 'FAILED' | 'CANCELLED';
+
 export type SendingStatus = 'PENDING' | 'DONE' | 'FAILED';
 
 export type AccessQueryVariables = Exact<{ [key: string]: never }>;
@@ -186,6 +191,8 @@ export type ConversionQuery = {
     requestId: string;
     bulkId: string | null;
     reference: string | null;
+    pipelineId: string | null;
+    stepName: string | null;
     retryOf: string | null;
     retryRefusal: string | null;
     id: string;
@@ -217,6 +224,23 @@ export type ConversionQuery = {
       } | null;
       file: { state: FileState; expiresAt: string | null } | null;
     };
+    inputs: Array<{
+      fileId: string;
+      name: string;
+      mimeType: string;
+      sizeBytes: number;
+      facts: {
+        pages: number | null;
+        width: number | null;
+        height: number | null;
+        frames: number | null;
+        durationSeconds: number | null;
+        sheets: Array<string> | null;
+        entries: number | null;
+      } | null;
+      file: { state: FileState; expiresAt: string | null } | null;
+    }>;
+    assets: Array<{ path: string }>;
     output: {
       fileId: string;
       name: string;
@@ -260,6 +284,8 @@ export type DetailFragment = {
   requestId: string;
   bulkId: string | null;
   reference: string | null;
+  pipelineId: string | null;
+  stepName: string | null;
   retryOf: string | null;
   retryRefusal: string | null;
   id: string;
@@ -291,6 +317,23 @@ export type DetailFragment = {
     } | null;
     file: { state: FileState; expiresAt: string | null } | null;
   };
+  inputs: Array<{
+    fileId: string;
+    name: string;
+    mimeType: string;
+    sizeBytes: number;
+    facts: {
+      pages: number | null;
+      width: number | null;
+      height: number | null;
+      frames: number | null;
+      durationSeconds: number | null;
+      sheets: Array<string> | null;
+      entries: number | null;
+    } | null;
+    file: { state: FileState; expiresAt: string | null } | null;
+  }>;
+  assets: Array<{ path: string }>;
   output: {
     fileId: string;
     name: string;
@@ -357,6 +400,78 @@ export type RetryConversionMutationVariables = Exact<{
 }>;
 
 export type RetryConversionMutation = { retryConversion: { id: string } };
+
+export type PipelinesQueryVariables = Exact<{
+  accountId?: string | number | null | undefined;
+  status?: PipelineStatus | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+export type PipelinesQuery = {
+  pipelines: {
+    nodes: Array<{
+      id: string;
+      reference: string | null;
+      status: PipelineStatus;
+      accountId: string;
+      createdAt: string;
+      finishedAt: string | null;
+      steps: Array<{ status: StepStatus }>;
+      account: { name: string } | null;
+    }>;
+    pageInfo: { hasNextPage: boolean; endCursor: string | null };
+  };
+};
+
+export type PipelineQueryVariables = Exact<{
+  id: string | number;
+}>;
+
+export type PipelineQuery = {
+  pipeline: {
+    id: string;
+    reference: string | null;
+    status: PipelineStatus;
+    accountId: string;
+    requestId: string;
+    createdAt: string;
+    finishedAt: string | null;
+    account: { name: string } | null;
+    warnings: Array<{ code: string; message: string }>;
+    steps: Array<{
+      name: string;
+      status: StepStatus;
+      needs: Array<string>;
+      targetFormat: string;
+      conversion: { id: string; waitingReason: WaitingReason | null; errorCode: ErrorCode | null } | null;
+    }>;
+  } | null;
+};
+
+export type FlowFragment = {
+  id: string;
+  reference: string | null;
+  status: PipelineStatus;
+  accountId: string;
+  requestId: string;
+  createdAt: string;
+  finishedAt: string | null;
+  account: { name: string } | null;
+  warnings: Array<{ code: string; message: string }>;
+  steps: Array<{
+    name: string;
+    status: StepStatus;
+    needs: Array<string>;
+    targetFormat: string;
+    conversion: { id: string; waitingReason: WaitingReason | null; errorCode: ErrorCode | null } | null;
+  }>;
+};
+
+export type CancelPipelineMutationVariables = Exact<{
+  id: string | number;
+}>;
+
+export type CancelPipelineMutation = { cancelPipeline: { id: string } };
 
 export type ExportsQueryVariables = Exact<{
   status: SendingStatus;
@@ -659,6 +774,9 @@ export interface Operations {
   Changes: { data: ChangesSubscription; variables: ChangesSubscriptionVariables };
   CancelConversion: { data: CancelConversionMutation; variables: CancelConversionMutationVariables };
   RetryConversion: { data: RetryConversionMutation; variables: RetryConversionMutationVariables };
+  Pipelines: { data: PipelinesQuery; variables: PipelinesQueryVariables };
+  Pipeline: { data: PipelineQuery; variables: PipelineQueryVariables };
+  CancelPipeline: { data: CancelPipelineMutation; variables: CancelPipelineMutationVariables };
   Exports: { data: ExportsQuery; variables: ExportsQueryVariables };
   Deliveries: { data: DeliveriesQuery; variables: DeliveriesQueryVariables };
   RetryDelivery: { data: RetryDeliveryMutation; variables: RetryDeliveryMutationVariables };

@@ -39,6 +39,7 @@ export function cursorIn(params: Params): string | undefined {
 /** The page that shows what has this id, if its kind has one. */
 export function hrefOfId(id: string): string | undefined {
   if (id.startsWith('cnv-')) return href(`conversions/${encodeURIComponent(id)}`);
+  if (id.startsWith('pip-')) return href(`pipelines/${encodeURIComponent(id)}`);
   if (id.startsWith('blk-')) return href('conversions', { bulkId: id });
   return undefined;
 }

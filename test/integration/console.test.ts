@@ -6,13 +6,14 @@ import { changes } from './console/changes.ts';
 import { docs } from './console/docs.ts';
 import { lists } from './console/lists.ts';
 import { outages } from './console/outages.ts';
+import { pipelines } from './console/pipelines.ts';
 import { results } from './console/results.ts';
 import { tour } from './console/tour.ts';
 
 const stack = await startStack(t, { settings: { exportRetrySeconds: 1, leaseSeconds: 9 } });
 const browser = await openBrowser(t, stack);
 
-for (const part of [tour, lists, changes, results, docs, outages]) {
+for (const part of [tour, lists, changes, results, pipelines, docs, outages]) {
   await t.test(part.name, (t) => part(t, stack, browser));
 }
 

@@ -25,6 +25,9 @@ export function Account({ id }: { id: string }): VNode {
         {account && (
           <>
             <Standing {...account} />
+            <a class="button" href={href('pipelines', { accountId: id })}>
+              Pipelines
+            </a>
             <a class="button" href={href('audit', { accountId: id })}>
               Audit log
             </a>

@@ -4,8 +4,8 @@ import { call } from '../client.tsx';
 import { bytes, counted, duration, span, words } from '../format.tsx';
 import type { AttemptOutcome, DetailFragment, FactsFragment } from '../operations.generated.ts';
 import { Action, FormAction } from '../parts/actions.tsx';
-import { Card, Empty, Heading, Live, Loaded, Notice } from '../parts/page.tsx';
-import { AccountLink, Facts, IdLink, pairs, Sending, Status, Time } from '../parts/values.tsx';
+import { Card, Empty, Heading, Live, Loaded } from '../parts/page.tsx';
+import { AccountLink, Facts, IdLink, pairs, Sending, Status, Time, Warnings } from '../parts/values.tsx';
 import { useChanges, useQuery } from '../queries.tsx';
 import { go, href } from '../route.tsx';
 
@@ -39,11 +39,7 @@ export function Conversion({ id }: { id: string }): VNode {
         {() =>
           conversion ? (
             <>
-              {conversion.warnings.map(({ code, message }) => (
-                <Notice key={code + message} tone="waiting">
-                  <code>{code}</code> <bdi>{message}</bdi>
-                </Notice>
-              ))}
+              <Warnings warnings={conversion.warnings} />
               <div class="columns top">
                 <Timeline {...conversion} />
                 <Details {...conversion} />
@@ -170,7 +166,7 @@ function Step(props: { tone: Tone; title: string; at?: string; children: Compone
 }
 
 function Details(conversion: DetailFragment): VNode {
-  const { input, output, bulkId, jobName } = conversion;
+  const { input, inputs, assets, output, bulkId, pipelineId, jobName } = conversion;
   return (
     <Card title="Details">
       <Facts
@@ -178,7 +174,10 @@ function Details(conversion: DetailFragment): VNode {
           Id: <code>{conversion.id}</code>,
           Account: <AccountLink id={conversion.accountId} account={conversion.account} />,
           Worker: words(conversion.className),
-          Input: <StoredFile {...input} />,
+          Input: inputs.length === 1 && <StoredFile {...input} />,
+          Inputs: inputs.length > 1 && inputs.map((each, at) => <StoredFile key={at} {...each} />),
+          Together: inputs.length > 1 && input.facts && describe(input.facts),
+          Assets: assets.length > 0 && <bdi>{assets.map(({ path }) => path).join(', ')}</bdi>,
           Target: <code>{conversion.targetFormat}</code>,
           Preset: <code>{conversion.preset}</code>,
           Options: pairs(conversion.options),
@@ -188,6 +187,8 @@ function Details(conversion: DetailFragment): VNode {
           Export: conversion.export && <Sending {...conversion.export} />,
           Job: jobName && <code>{jobName}</code>,
           Bulk: bulkId && <IdLink id={bulkId} />,
+          Pipeline: pipelineId && <IdLink id={pipelineId} />,
+          Step: conversion.stepName && <bdi>{conversion.stepName}</bdi>,
           Reference: conversion.reference && <bdi>{conversion.reference}</bdi>,
           Request: <code>{conversion.requestId}</code>,
         }}

@@ -73,7 +73,7 @@ export function Conversions({ params }: { params: Params }): VNode {
     <>
       <Heading title="Conversions">
         <Live isLive={isLive} />
-        <Search label="Conversion, account, bulk or request id" params={params} onSearch={openId} />
+        <Search label="Conversion, request or other id" params={params} onSearch={openId} />
       </Heading>
       <div class="row">
         <Filter label="Status" name="status" values={[...STATUS_CHOICES.keys()]} params={params} />

@@ -1,16 +1,17 @@
 /** How single values are shown. Users' text stands in `bdi`, so that it cannot reorder what is around it. */
 import type { ComponentChildren, VNode } from 'preact';
-import { SENDING_TONES, STATUS_TONES, type Tone } from '../choices.tsx';
+import { SENDING_TONES, STEP_TONES, type Tone } from '../choices.tsx';
 import { counted, moment, words } from '../format.tsx';
-import type { ConversionStatus, ExportedFragment } from '../operations.generated.ts';
+import type { ExportedFragment, StepStatus } from '../operations.generated.ts';
 import { href, hrefOfId } from '../route.tsx';
+import { Notice } from './page.tsx';
 
 export function Badge({ tone, children }: { tone: Tone; children: ComponentChildren }): VNode {
   return <span class={`badge ${tone}`}>{children}</span>;
 }
 
-export function Status({ status }: { status: ConversionStatus }): VNode {
-  return <Badge tone={STATUS_TONES[status]}>{words(status)}</Badge>;
+export function Status({ status }: { status: StepStatus }): VNode {
+  return <Badge tone={STEP_TONES[status]}>{words(status)}</Badge>;
 }
 
 export function Time({ at }: { at: string }): VNode {
@@ -18,6 +19,18 @@ export function Time({ at }: { at: string }): VNode {
     <time dateTime={at} title={at}>
       {moment(at, '2-digit')}
     </time>
+  );
+}
+
+export function Warnings({ warnings }: { warnings: { code: string; message: string }[] }): VNode {
+  return (
+    <>
+      {warnings.map(({ code, message }, at) => (
+        <Notice key={at} tone="waiting">
+          <code>{code}</code> <bdi>{message}</bdi>
+        </Notice>
+      ))}
+    </>
   );
 }
 

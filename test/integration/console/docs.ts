@@ -26,6 +26,8 @@ export async function docs(t, stack, browser) {
 
   /** Gives the status, the answer's text and the operation's part of the page. */
   async function tryOut(operation, { id, upload } = {}) {
+    // The page is slow with several open.
+    for (const open of await page.locator('.opblock.is-open .opblock-summary-control').all()) await open.click();
     const block = page.locator(`.opblock[id$="-${operation}"]`);
     await block.locator('.opblock-summary-control').click();
     await block.getByRole('button', { name: 'Try it out' }).click();
@@ -57,6 +59,7 @@ export async function docs(t, stack, browser) {
     t.match(await tryOut('finalizeFile', { id: slot.file_id }), { status: 201 });
     t.match(await tryOut('importFile'), { status: 201 });
     t.match(await tryOut('createBulk'), { status: 202 });
+    t.match(await tryOut('createPipeline'), { status: 202 });
     const webhook = await tryOut('createWebhook');
     t.match(await tryOut('updateWebhook', { id: idIn(webhook) }), { status: 200 });
     const id = idIn(await tryOut('createConversion'));

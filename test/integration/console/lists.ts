@@ -31,7 +31,9 @@ export async function lists(t, stack, browser) {
     ...Array.from({ length: 120 }, (_, at) => past(`song ${at}`, 'completed', 100, 99, { workerType: 'audio' })),
   ];
   await database.conversions.insertMany(records);
-  const { page, link, heading, card, visit, listed } = await openTab(t, stack, browser, '#/?workerType=VIDEO');
+  const { page, link, heading, card, visit, listed } = await openTab(t, stack, browser, '#/accounts');
+  await page.clock.setFixedTime(now + 60_000);
+  await visit('#/?workerType=VIDEO');
   const lists = (...names) => until(async () => String(await listed()) === String(names), { what: names });
 
   await t.test('a tile, a bar and a code lead to the very conversions that they counted', async (t) => {
@@ -44,12 +46,8 @@ export async function lists(t, stack, browser) {
     t.same(await follow(page.getByRole('link', { name: /^Completed 2/ })), ['finished later', 'slow']);
     t.same(await follow(page.getByRole('link', { name: /^Failed 2/ })), ['timed out', 'finished earlier']);
     t.same(await follow(link('Timeout')), ['timed out', 'finished earlier']);
-    const bar = (chart) => {
-      const halfHours = Math.ceil(Date.now() / (HOUR / 2)) - (now - 3 * HOUR) / (HOUR / 2);
-      return card(chart)
-        .locator('.column')
-        .nth(48 - halfHours);
-    };
+    // Of 48 half hours, the one that began three hours before the last.
+    const bar = (chart) => card(chart).locator('.column').nth(41);
     t.same(await follow(bar('Throughput')), ['slow', 'timed out']);
     t.same(await follow(bar('Failures')), ['timed out']);
   });
