@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { Kube } from '../core/kube/client.ts';
 import { ObjectStore, STORE } from '../core/object-store.ts';
+import { FairQueue } from '../core/fair-queue.ts';
 import { Outbound } from '../core/outbound.ts';
 import { drain, listen, patiently, runProgram } from '../core/program.ts';
 import { PublishedCatalog } from '../core/records/catalog.ts';
@@ -12,7 +13,6 @@ import { ApiSettings, readSettings } from '../core/settings.ts';
 import { createAdminApp } from './admin/app.ts';
 import { Intake } from './intake.ts';
 import { createPublicApp } from './rest/app.ts';
-import { FairQueue } from './fair-queue.ts';
 import { SCANNER, Scanner } from './scanner.ts';
 import type { Services } from './services.ts';
 

@@ -1,6 +1,7 @@
 import type { Registry } from 'prom-client';
 import type { Kube } from '../core/kube/client.ts';
 import type { ObjectStore } from '../core/object-store.ts';
+import type { FairQueue } from '../core/fair-queue.ts';
 import type { Outbound } from '../core/outbound.ts';
 import type { Logger } from '../core/program.ts';
 import type { PublishedCatalog } from '../core/records/catalog.ts';
@@ -9,7 +10,6 @@ import type { ConversionFeed } from '../core/records/feed.ts';
 import type { Keyring } from '../core/sealing.ts';
 import type { ApiSettings } from '../core/settings.ts';
 import type { Intake } from './intake.ts';
-import type { FairQueue } from './fair-queue.ts';
 import type { Scanner } from './scanner.ts';
 
 /** What the REST facade and the admin port are both given. */

@@ -19,6 +19,7 @@ import { Dismissed, type Gateway } from './gateway.ts';
 import { Heartbeat } from './heartbeat.ts';
 import { persist, Setback } from './http.ts';
 import { countFiles, fetchInputs } from './inputs.ts';
+import { linkFetcher } from './links.ts';
 import { storeOutput } from './transfer.ts';
 import { secretsOf, workOf } from './work.ts';
 
@@ -79,7 +80,8 @@ async function convert(
 
   const { findings, reporter } = collectFindings();
   if (!files.inputs) warnOfMisleadingName(reporter, input.name ?? '', work.source);
-  const task = { ...context, ...reporter, ...paths, ...files, ...work, preserveMetadata, limits, threads };
+  const fetchLink = work.params.fetch_links ? linkFetcher(gateway, assignment, context) : undefined;
+  const task = { ...context, ...reporter, ...paths, ...files, ...work, fetchLink, preserveMetadata, limits, threads };
   await withRoomOnDisk(task, (guarded) => engine.convert(guarded));
   const { size } = statSync(paths.output);
   if (size === 0) throw new ConversionFailure('invalid_input', 'The file holds nothing to convert.');

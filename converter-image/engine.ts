@@ -14,6 +14,17 @@ export interface TaskFile {
   format?: FormatName;
 }
 
+/** What a link of a page leads to, on the worker's disk. */
+export interface LinkedFile extends Pick<TaskFile, 'path' | 'mime'> {
+  /** The address that answered, if it is another. */
+  movedTo?: string;
+}
+
+export interface Missing {
+  /** A sentence for the page's owner. */
+  reason: string;
+}
+
 /** One conversion, as an engine sees it. */
 export interface Task {
   source: FormatName;
@@ -29,6 +40,8 @@ export interface Task {
   inputs?: TaskFile[];
   /** The files that a page links to, by their paths from its folder as `assetPath` spells them. */
   assets?: ReadonlyMap<string, TaskFile>;
+  /** Only with `fetch_links`. The link is a whole address, or relative to the page. */
+  fetchLink?: (link: string) => Promise<LinkedFile | Missing>;
   /** The path to write, `output.<target>`, inside `directory`. */
   output: string;
   /** A private directory for everything the engine writes. It is removed afterwards. */

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
+import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import {
+  type LinkRequest,
   Orders,
   OutputAddress,
   type OutputRequest,
@@ -12,7 +14,7 @@ import { Interruption } from './engine.ts';
 import { exchange, persist, Setback } from './http.ts';
 import { log } from './log.ts';
 
-/** Longer than the gateway holds a long poll. */
+/** Longer than the gateway holds a long poll, or waits for a link. */
 const POLL_SILENCE_MS = 35_000;
 const SILENCE_MS = 15_000;
 /** With the pauses between them, about five seconds. */
@@ -53,19 +55,26 @@ export class Gateway {
     await this.#post('/progress', progress, signal, SILENCE_MS);
   }
 
+  /** Gives the answer unread, whether it holds the bytes or says why there are none. */
+  askForLink(request: LinkRequest, signal: AbortSignal): Promise<IncomingMessage> {
+    return insist('/link', signal, () => this.#send('/link', request, signal, POLL_SILENCE_MS, [200, 403, 404, 422]));
+  }
+
   #insist(path: string, message: object, signal: AbortSignal, silenceMs = SILENCE_MS): Promise<unknown> {
-    const warn = ({ message: reason }: Setback): void => log('warn', 'the gateway is away', { path, reason });
-    let faults = 0;
-    const post = (): Promise<unknown> =>
-      this.#post(path, message, signal, silenceMs).catch((error: unknown) => {
-        if (!(error instanceof GatewayFault)) throw error;
-        faults += 1;
-        throw faults < MAX_FAULTS ? new Setback(error.message) : error;
-      });
-    return persist(post, Infinity, signal, warn);
+    return insist(path, signal, () => this.#post(path, message, signal, silenceMs));
   }
 
   async #post(path: string, message: object, signal: AbortSignal, silenceMs: number): Promise<unknown> {
+    return JSON.parse(await bodyOf(await this.#send(path, message, signal, silenceMs, [200])));
+  }
+
+  async #send(
+    path: string,
+    message: object,
+    signal: AbortSignal,
+    silenceMs: number,
+    expected: number[],
+  ): Promise<IncomingMessage> {
     // The kubelet renews the token in place.
     const token = readFileSync(this.#tokenFile, 'utf8').trim();
     const response = await exchange(this.#url + path, {
@@ -75,11 +84,27 @@ export class Gateway {
       silenceMs,
       send: (request) => request.end(JSON.stringify(message)),
     });
-    const body = await text(response).catch((error: Error) => Promise.reject(new Setback(error.message)));
-    if (response.statusCode === 200) return JSON.parse(body);
+    if (expected.includes(response.statusCode ?? 0)) return response;
+    const body = await bodyOf(response);
     if (response.statusCode === 410) throw new Dismissed();
     if (response.statusCode === 500) throw new GatewayFault(`the gateway answered ${path} with 500`);
     const problem = `${response.statusCode} ${body.slice(0, 200)}`;
     throw response.statusCode === 400 ? new Error(problem) : new Setback(problem);
   }
+}
+
+function insist<Answer>(path: string, signal: AbortSignal, call: () => Promise<Answer>): Promise<Answer> {
+  const warn = ({ message: reason }: Setback): void => log('warn', 'the gateway is away', { path, reason });
+  let faults = 0;
+  const counted = (): Promise<Answer> =>
+    call().catch((error: unknown) => {
+      if (!(error instanceof GatewayFault)) throw error;
+      faults += 1;
+      throw faults < MAX_FAULTS ? new Setback(error.message) : error;
+    });
+  return persist(counted, Infinity, signal, warn);
+}
+
+function bodyOf(response: IncomingMessage): Promise<string> {
+  return text(response).catch((error: Error) => Promise.reject(new Setback(error.message)));
 }

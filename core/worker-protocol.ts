@@ -168,6 +168,19 @@ export type OutputRequest = z.infer<typeof OutputRequest>;
 export const OutputAddress = z.object({ url: z.string(), contentType: z.string() });
 export type OutputAddress = z.infer<typeof OutputAddress>;
 
+export const MAX_LINK_LENGTH = 8192;
+
+/**
+ * `POST /link` asks for what a link leads to, which is relative to the page or whole. 200 brings the bytes, with a
+ * Content-Location if a whole link was redirected.
+ */
+export const LinkRequest = About.extend({ link: z.string().max(MAX_LINK_LENGTH) });
+export type LinkRequest = z.infer<typeof LinkRequest>;
+
+/** With 422 this link cannot be had, and with 403 the attempt may fetch none. The reason names no address. */
+export const LinkFault = z.object({ reason: z.string() });
+export type LinkFault = z.infer<typeof LinkFault>;
+
 export const Result = z.discriminatedUnion('outcome', [
   z.object({
     outcome: z.literal('completed'),

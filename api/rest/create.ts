@@ -5,7 +5,7 @@ import { allOf, type Inputs, usableInputs } from '../../core/records/inputs.ts';
 import { planOrder } from '../../core/records/orders.ts';
 import type { FileRecord } from '../../core/records/types.ts';
 import type { Services } from '../services.ts';
-import { checkDestination } from './destinations.ts';
+import { checkDestination, checkFetching } from './destinations.ts';
 import { ApiError, invalidField, notFound, quote, toApiError } from './errors.ts';
 import type { Idempotency, Remember } from './idempotency.ts';
 import type { Call, Reply, Schemas } from './operation.ts';
@@ -117,6 +117,7 @@ export function toOrder(
     services.catalog.current,
   );
   if (version !== 'v1') checkParams(preset?.params, planned.plan.preset);
+  checkFetching(services, planned.plan);
   if (item.export) checkDestination(services.outbound, 'export', item.export, 'export');
   return { ...planned, id: newId('conversion'), requestId, reference: item.reference, export: item.export };
 }

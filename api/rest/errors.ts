@@ -2,7 +2,7 @@ import { Refusal } from '../../core/catalog/plan.ts';
 import { absentServer } from '../../core/unavailable.ts';
 import type { components } from '../openapi.generated.ts';
 import { QueueFull } from '../quota.ts';
-import { Busy } from '../fair-queue.ts';
+import { Busy } from '../../core/fair-queue.ts';
 
 type Code = components['schemas']['ErrorCode'];
 

@@ -1,5 +1,7 @@
 import { unescape } from 'node:querystring';
 import { parse as parseDisposition } from 'content-disposition';
+import { mayLink } from '../../core/catalog/assets.ts';
+import { formatOfMime } from '../../core/catalog/formats.ts';
 import { type Destination, type Download, OutboundError } from '../../core/outbound.ts';
 import type { ReadyFile } from '../../core/records/types.ts';
 import type { Services } from '../services.ts';
@@ -31,12 +33,23 @@ export async function importInto(inputs: Inputs, services: Services, call: Call,
   if (call.idempotencyKey === undefined) call.onClose(() => stop.abort());
   const { maxFileBytes: maxBytes } = TIERS[call.caller.account.tier];
   const limits = { maxBytes, seconds: settings.importSeconds, signal: stop.signal };
+  let { url } = source;
   const file = await inputs
-    .receive(async () => incoming(await outbound.get('import', source, limits), source))
+    .receive(async () => {
+      const download = await outbound.get('import', source, limits);
+      url = download.url.href;
+      return incoming(download, source);
+    })
     .catch((error: unknown) => Promise.reject(error instanceof OutboundError ? refusalOf(call, error) : error))
     .finally(() => stop.abort());
   if (file.size === 0) throw failed('The server sent an empty file.');
-  return inputs.ingest(file);
+  const ready = await inputs.ingest(file);
+  if (mayLink(formatOfMime(ready.mime))) await noteAddress(services, ready, url);
+  return ready;
+}
+
+async function noteAddress({ database, keyring }: Services, { _id }: ReadyFile, url: string): Promise<void> {
+  await database.files.updateOne({ _id, state: 'ready' }, { $set: { importedFrom: keyring.seal({ url }, _id) } });
 }
 
 function incoming(download: Download, { filename }: Source): Incoming {

@@ -2,18 +2,33 @@
 import express, { type Express, type NextFunction, type Request, type RequestHandler, type Response } from 'express';
 import type { ZodType } from 'zod';
 import { absentServer } from '../../core/unavailable.ts';
-import { OutputRequest, Progress, Readiness, Report } from '../../core/worker-protocol.ts';
+import { LinkRequest, OutputRequest, Progress, Readiness, Report } from '../../core/worker-protocol.ts';
 import type { Services } from '../world.ts';
 import { giveOrders } from './assignments.ts';
 import { createIdentifier, type Worker } from './identity.ts';
+import { LinkFetcher } from './links.ts';
 import { Gone, reserveOutput, takeProgress, takeResult } from './reports.ts';
 
 type Handler<Message> = (services: Services, worker: Worker, message: Message, signal: AbortSignal) => Promise<object>;
 
+type Responder<Message> = (
+  worker: Worker,
+  message: Message,
+  response: Response,
+  signal: AbortSignal,
+) => Promise<unknown>;
+
 export function createGateway(services: Services, draining: AbortSignal): Express {
   const identify = createIdentifier(services);
+  const links = new LinkFetcher(services);
 
   function route<Message>(schema: ZodType<Message>, handle: Handler<Message>): RequestHandler {
+    return guarded(schema, async (worker, message, response, signal) =>
+      response.json(await handle(services, worker, message, signal)),
+    );
+  }
+
+  function guarded<Message>(schema: ZodType<Message>, respond: Responder<Message>): RequestHandler {
     return async (request, response) => {
       const over = new AbortController();
       const end = (): void => over.abort('closed');
@@ -25,7 +40,7 @@ export function createGateway(services: Services, draining: AbortSignal): Expres
       const message = schema.safeParse(request.body);
       if (!worker) response.status(401).json({ error: 'This is not the token of a worker pod.' });
       else if (!message.success) response.status(400).json({ error: message.error.message });
-      else response.json(await handle(services, worker, message.data, over.signal));
+      else await respond(worker, message.data, response, over.signal);
     };
   }
 
@@ -36,6 +51,7 @@ export function createGateway(services: Services, draining: AbortSignal): Expres
     .post('/assignment', route(Readiness, giveOrders))
     .post('/progress', route(Progress, takeProgress))
     .post('/output', route(OutputRequest, reserveOutput))
+    .post('/link', guarded(LinkRequest, links.answer.bind(links)))
     .post('/result', route(Report, takeResult))
     .use((error: Error, { path }: Request, response: Response, _next: NextFunction) => {
       if (error instanceof Gone) response.status(410).json({ error: error.message });

@@ -64,7 +64,7 @@ export async function takeResult(services: Services, worker: Worker, report: Rep
   return {};
 }
 
-async function find(
+export async function find(
   { database }: Services,
   { pod }: Worker,
   about: Pick<Report, 'conversionId' | 'attempt'>,

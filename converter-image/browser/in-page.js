@@ -86,6 +86,8 @@ export function dropRelativeLinks() {
 }
 
 export async function survey() {
+  // A picture that waited for scrolling has only just been asked for.
+  await Promise.allSettled([...document.images].filter((image) => !image.complete).map((image) => image.decode()));
   await document.fonts.ready;
   /** @param {Element} element */
   const isShown = (element) => element.checkVisibility() && element.clientWidth > 1 && element.clientHeight > 1;

@@ -1,7 +1,9 @@
 /** Prints web pages, Markdown and e-mail with Chromium, and draws web pages. */
 import type { Page } from 'playwright-core';
+import { mayLink } from '../../core/catalog/assets.ts';
 import { isScreenshot } from '../../core/catalog/browser.ts';
 import { confirmOutput } from '../document/confirm.ts';
+import { ADDRESS, Links } from '../document/html/links.ts';
 import type { Engine, EngineSetup, Task } from '../engine.ts';
 import { Chromium } from './chromium.ts';
 import { fitForPaper, type Survey } from './in-page.js';
@@ -9,7 +11,7 @@ import { inspect, load } from './load.ts';
 import { writePrinted } from './pdf.ts';
 import { PAPER_VIEWPORT, print } from './print.ts';
 import { screenshot, viewportOf, writeImage } from './screenshot.ts';
-import { ADDRESS, serve } from './site.ts';
+import { serve } from './site.ts';
 import { pageOf } from './source.ts';
 
 const SETTLE_SECONDS = 30;
@@ -42,14 +44,15 @@ interface Rendered {
 async function render(tab: Page, task: Task, html: string, settleSeconds: number): Promise<Rendered> {
   const onPaper = !isScreenshot(task);
   const [site] = await Promise.all([
-    serve(tab, html, task.params.scripts === true),
+    serve(tab, html, task.params.scripts === true, mayLink(task.source) ? new Links(task) : undefined),
     tab.setViewportSize(onPaper ? PAPER_VIEWPORT : viewportOf(task)),
     tab.emulateMedia({ media: onPaper ? 'print' : 'screen' }),
   ]);
-  await load(tab, task, settleSeconds);
+  await load(tab, site, task, settleSeconds);
   if (onPaper) await tab.evaluate(fitForPaper);
   const content = await inspect(tab, task);
   const bytes = await (onPaper ? print(tab, task, content) : screenshot(tab, task, content));
+  await site.answered();
   site.warnOfMissing(task);
   return { bytes, content };
 }

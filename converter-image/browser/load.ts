@@ -1,40 +1,42 @@
 /** Brings a page to the state in which it is printed or drawn. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
+import { ADDRESS } from '../document/html/links.ts';
 import { ConversionFailure, type Task } from '../engine.ts';
 import { warnOfBlankLetters } from './glyphs.ts';
 import { showFinalState, survey, type Survey, untilQuiet } from './in-page.js';
-import { ADDRESS } from './site.ts';
+import type { Site } from './site.ts';
 
 /** The page's clock is wound on by this much, so that what it puts off is done without the wait. */
 const WOUND_ON_MS = 3000;
 const QUIET_MS = 250;
 
-export async function load(tab: Page, task: Task, settleSeconds: number): Promise<void> {
-  if (!task.params.scripts) return open(tab, task);
+export async function load(tab: Page, site: Site, task: Task, settleSeconds: number): Promise<void> {
+  if (!task.params.scripts) return open(tab, site, task);
   const over = new AbortController();
   const deadline = sleep(settleSeconds * 1000, undefined, { signal: over.signal }).then(() => {
     const advice = 'Convert it without scripts, or make them come to an end.';
     throw new ConversionFailure('timeout', `The page's scripts were still busy after ${settleSeconds} s. ${advice}`);
   });
-  await Promise.race([deadline, open(tab, task)]).finally(() => over.abort());
+  await Promise.race([deadline, open(tab, site, task)]).finally(() => over.abort());
 }
 
-async function open(tab: Page, task: Task): Promise<void> {
+async function open(tab: Page, site: Site, task: Task): Promise<void> {
   if (task.params.scripts) await tab.clock.install();
   await tab.goto(ADDRESS, { waitUntil: 'commit' });
   await tab.waitForLoadState();
-  if (task.params.scripts) await runScripts(tab, task);
+  if (task.params.scripts) await runScripts(tab, site, task);
   await tab.evaluate(showFinalState);
 }
 
-async function runScripts(tab: Page, task: Task): Promise<void> {
+async function runScripts(tab: Page, site: Site, task: Task): Promise<void> {
   // This rejects with an error that one of the page's timers threw, after it has run them all.
   const errors: unknown[] = await tab.clock.runFor(WOUND_ON_MS).then(
     () => [],
     (error: unknown) => [error],
   );
-  await tab.evaluate(untilQuiet, QUIET_MS);
+  do await tab.evaluate(untilQuiet, QUIET_MS);
+  while (await site.answered());
   const [first] = [...(await tab.pageErrors()), ...errors];
   if (!(first instanceof Error)) return;
   const [reason] = first.message.replace(/^clock\.runFor: /, '').split('\n');

@@ -88,7 +88,7 @@ const waiting = setInterval(() => document.body.innerText.split('refused').lengt
 </script>`);
   t.equal(textOf(result.path), 'Text refused refused refused refused');
   t.notMatch(insidesOf(result.path), marker);
-  t.match(messagesOf(result), /never opened.*\/fetch/);
+  t.match(messagesOf(result), /are missing.*\/fetch/);
   t.equal(contacts, 0);
 });
 

@@ -8,6 +8,8 @@ import { join } from 'node:path';
 import type { Task } from '../engine.ts';
 import { type Finished, run } from '../run.ts';
 import { damaged } from './failures.ts';
+import type { Links } from './html/links.ts';
+import type { View } from './html/view.ts';
 import { warnOfLinks } from './missing-links.ts';
 import { rasterise } from './rasterise.ts';
 
@@ -56,6 +58,8 @@ export interface PandocFile {
   format: keyof typeof READERS;
   /** A JSON file with the author and the like, where the reader would not find them. */
   properties?: string;
+  /** What the links of a web page or of Markdown lead to. */
+  links?: Links;
 }
 
 export async function pandoc(task: Task, file: PandocFile, target: Target): Promise<string> {
@@ -68,7 +72,11 @@ export async function pandoc(task: Task, file: PandocFile, target: Target): Prom
     MISSING_IMAGES: join(task.directory, 'missing-images.txt'),
   };
   await read(task, file, tree, env);
-  if (existsSync(env.MARKDOWN_PAGE)) await isolate(task, env.MARKDOWN_PAGE);
+  const { links } = file;
+  const view = { target: task.target, warn: task.warn.bind(task), keepImageLinks: true, links };
+  if (existsSync(env.MARKDOWN_PAGE)) await isolate(env.MARKDOWN_PAGE, view);
+  else if (links?.leadAnywhere && file.format === 'md' && target !== 'txt')
+    await (await import('./html/embed.ts')).embedInTree(tree, view);
   if (target === 'docx') for (const path of [tree, env.MARKDOWN_PAGE].filter(existsSync)) await rasterise(task, path);
   const output = join(task.directory, `written.${target}`);
   const args = [
@@ -84,7 +92,7 @@ export async function pandoc(task: Task, file: PandocFile, target: Target): Prom
   // Debian's Pandoc cannot find its own files for docx and epub under --sandbox. `linked-images.lua` guards this run.
   confirm(await run(task, 'pandoc', args, { env, onErrorLine: (line) => passOnWarning(task, line) }));
   if (existsSync(env.MISSING_IMAGES))
-    warnOfLinks(task, 'images', (await readFile(env.MISSING_IMAGES, 'utf8')).trim().split('\n'));
+    warnOfLinks(view, 'images', (await readFile(env.MISSING_IMAGES, 'utf8')).trim().split('\n'));
   return output;
 }
 
@@ -103,10 +111,9 @@ async function read(
   confirm(finished);
 }
 
-async function isolate(task: Task, page: string): Promise<void> {
-  const { isolatePage } = await import('./html/isolate.ts');
-  const view = { target: task.target, warn: task.warn.bind(task), keepImageLinks: true };
-  await writeFile(page, isolatePage(await readFile(page, 'utf8'), false, view));
+async function isolate(page: string, view: View): Promise<void> {
+  const { embedLinked, isolatePage } = await import('./html/index.ts');
+  await writeFile(page, isolatePage(await embedLinked(await readFile(page, 'utf8'), view), false, view));
 }
 
 function confirm({ exitCode, stderr }: Finished): void {

@@ -6,13 +6,18 @@ import type { Offer } from './types.ts';
 export const MAX_ASSETS = 200;
 const MAX_PATH_LENGTH = 512;
 
+/** Whether an input of this format has links that Remold can follow. */
+export function mayLink(format: string | undefined): boolean {
+  return format === 'html' || format === 'md';
+}
+
 /** The one spelling of a path, under which a worker knows the asset: `./img\a.png` is `img/a.png`. */
 export function assetPath(path: string): string {
   return posix.normalize(path.normalize('NFC').replaceAll('\\', '/'));
 }
 
 export function checkAssets(paths: string[], { source, program }: Offer): void {
-  if (program || (source !== 'html' && source !== 'md')) refuse('go only with one HTML or Markdown input');
+  if (program || !mayLink(source)) refuse('go only with one HTML or Markdown input');
   if (paths.length > MAX_ASSETS) refuse(`holds ${paths.length} files, and the limit is ${MAX_ASSETS}`);
   const seen = new Set<string>();
   for (const sent of paths) {

@@ -79,7 +79,7 @@ function drawn(pair: Pair): Pair {
     const { dpi: _dpi, ...params } = preset.params;
     return { ...preset, params };
   });
-  const options = pair.options.filter(({ key }) => key === 'quality' || key === 'input_encoding');
+  const options = pair.options.filter(({ key }) => ['quality', 'fetch_links', 'input_encoding'].includes(key));
   return { ...pair, className: 'browser', presets, options: [...options, WIDTH, SCRIPTS] };
 }
 

@@ -154,6 +154,21 @@ const INPUT_SEPARATOR: Option = {
   help: 'What stands between the cells of the input. Detected if absent.',
 };
 
+const FETCH_LINKS: Option = {
+  key: 'fetch_links',
+  type: 'boolean',
+  default: false,
+  label: 'Fetch links',
+  group: 'Web page',
+  help: 'Loads the pictures, stylesheets and other files that the page links to at public addresses.',
+};
+
+/** Cells show nothing that is linked, and Markdown that stays text needs nothing. */
+function showsLinked(source: FormatName, target: FormatName): boolean {
+  if (source === 'md') return target !== 'md' && target !== 'txt';
+  return source === 'html' && !WORKBOOKS.includes(target) && !DELIMITED.includes(target);
+}
+
 function presetsOf(source: FormatName, target: FormatName): Preset[] {
   if (target === 'pdf') return [STANDARD, LINEARIZE, PDFA, ...(source === 'pdf' ? [COMPRESS] : [])];
   if (target === 'zip' && source === 'pdf') return [STANDARD, SPLIT];
@@ -185,6 +200,7 @@ function optionsOf(source: FormatName, target: FormatName): Option[] {
     [SHEET, WORKBOOKS.includes(source) ? !WORKBOOKS.includes(target) : source === 'html' && target === 'csv'],
     [LANDSCAPE, printedSheet],
     [FIT_TO_WIDTH, printedSheet],
+    [FETCH_LINKS, showsLinked(source, target)],
     [INPUT_ENCODING, PLAIN.includes(source)],
     [INPUT_SEPARATOR, DELIMITED.includes(source)],
     ...STAMPS.map((option): [Option, boolean] => [option, target === 'pdf']),

@@ -14,7 +14,7 @@ import { VIDEO_PAIRS } from './video.ts';
  * What this version's leader can do that an older one would get wrong. The leader publishes the list, and the API
  * accepts work that needs an ability only once it finds that in the catalog.
  */
-export const ABILITIES: readonly string[] = ['classes', 'inputs', 'pipelines'];
+export const ABILITIES: readonly string[] = ['classes', 'inputs', 'links', 'pipelines'];
 
 /** A class that is present and valid. Only one of the operator's own has pairs. */
 export interface OfferedClass {

@@ -46,7 +46,7 @@ export function factsOf({ _id, key, name, mime, size, sha256 }: ReadyFile): File
 
 /**
  * Removes the object first, so that a call that is cut short can be repeated. While an upload could still arrive, the
- * record stays, without `name` and `sha256`, and the sweep removes the object once more.
+ * record stays, without what tells of its content, and the sweep removes the object once more.
  */
 export async function removeFile(database: Database, store: ObjectStore, file: FileRecord): Promise<void> {
   const now = new Date();
@@ -60,7 +60,10 @@ export async function removeFile(database: Database, store: ObjectStore, file: F
   }
   // A reservation that was renewed meanwhile has a new address, and keeps its record.
   const same = { _id: file._id, keepUntil: file.keepUntil };
-  const bare = { $set: { state: 'deleted', name: '', sweepAt: file.keepUntil }, $unset: { sha256: true } } as const;
+  const bare = {
+    $set: { state: 'deleted', name: '', sweepAt: file.keepUntil },
+    $unset: { sha256: true, importedFrom: true },
+  } as const;
   if (file.keepUntil <= now) await database.files.deleteOne(same);
   else await database.files.updateOne(same, bare);
 }

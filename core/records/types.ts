@@ -46,6 +46,8 @@ interface FileBase extends Stored {
   conversionId?: string;
   /** The API itself writes its object, and may have left parts of it. Gone once the file is ready. */
   streaming?: boolean;
+  /** The address of an imported page, which its links are relative to. */
+  importedFrom?: Keyed;
   /** When the last upload to its address must have ended. */
   keepUntil: Date;
   /** When the sweep next looks at it. */

@@ -2,7 +2,8 @@
 import { listed } from '../../findings.ts';
 import { warnOfLinks } from '../missing-links.ts';
 import type { Style, StyleOf } from './cascade.ts';
-import { attribute, type Element, elementsOf, has, type Page, textOf } from './dom.ts';
+import { attribute, type Element, elementsOf, type Page, textOf } from './dom.ts';
+import { isStylesheetLink } from './resources.ts';
 import { holdsFor } from './stylesheets.ts';
 import { isPrinted, type View } from './view.ts';
 
@@ -79,12 +80,6 @@ function stylesheetsOf(element: Element, view: View): string[] {
   if (isStylesheetLink(element)) return [attribute(element, 'href') ?? ''];
   const imports = textOf(element).matchAll(/@import\s*(?:url\()?\s*["']?([^"')\s;]+)/gi);
   return [...imports].map(([, address = '']) => address);
-}
-
-export function isStylesheetLink(element: Element): boolean {
-  return (
-    element.tagName === 'link' && has(element, 'href') && /^\s*stylesheet\s*$/i.test(attribute(element, 'rel') ?? '')
-  );
 }
 
 function picturesOf(element: Element, style: Style): string[] {

@@ -1,8 +1,7 @@
-/** Brings into a page the stylesheets and pictures that came in one file with it. Nothing else is opened. */
+/** Brings into a page the stylesheets and pictures that `find` gives. Nothing else is opened. */
 import { fileTypeFromBuffer } from 'file-type';
 import { defaultTreeAdapter as tree } from 'parse5';
-import { attribute, create, type Element, elementsOf, type Page, replace, setAttribute, textOf } from './dom.ts';
-import { isStylesheetLink } from './losses.ts';
+import { attribute, create, type Element, elementsOf, has, type Page, replace, setAttribute, textOf } from './dom.ts';
 
 export interface Resource {
   /** What the addresses inside it are relative to. */
@@ -15,8 +14,14 @@ export interface Resource {
 export type Find = (link: string, base: string) => Promise<Resource | undefined>;
 
 const IMPORT = /(@import\s*(?:url\([^)]*\)|"[^"]*"|'[^']*')[^;]*;)/i;
-const CSS_LINK = /(?<!@import\s{0,9})url\(\s*["']?(?!data:|#)([^"'()]{1,2000})["']?\s*\)/i;
+export const CSS_LINK = /(?<!@import\s{0,9})url\(\s*["']?(?!data:|#)([^"'()]{1,2000})["']?\s*\)/i;
 const IMPORT_PARTS = /^@import\s*(?:url\(\s*["']?|["'])([^"')]*)["']?\s*\)?([^;]*);$/i;
+
+export function isStylesheetLink(element: Element): boolean {
+  return (
+    element.tagName === 'link' && has(element, 'href') && /^\s*stylesheet\s*$/i.test(attribute(element, 'rel') ?? '')
+  );
+}
 
 export async function embedStylesheets(page: Page, base: string, find: Find): Promise<void> {
   const taken = new Set<string>();
@@ -79,7 +84,7 @@ export async function embedInCss(css: string, base: string, find: Find): Promise
   return (await Promise.all(parts)).join('');
 }
 
-async function asData({ bytes, type = 'image/svg+xml' }: Resource): Promise<string> {
+export async function asData({ bytes, type = 'image/svg+xml' }: Resource): Promise<string> {
   // Wikis call every picture application/octet-stream.
   const sniffed = (await fileTypeFromBuffer(bytes))?.mime;
   return `data:${sniffed?.startsWith('image/') ? sniffed : type.replaceAll(/[^\w/+.-]/g, '')};base64,${bytes.toString('base64')}`;

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import type { FormatName } from '../../../core/catalog/formats.ts';
 import { MAIL } from '../../../core/catalog/mail.ts';
-import { isolatePage, readPage, recodePage, withoutHidden } from '../html/index.ts';
+import { embedLinked, isolatePage, Links, readPage, recodePage, withoutHidden } from '../html/index.ts';
 import { saveAs } from '../office-formats.ts';
 import { pandoc, type PandocFile } from '../pandoc.ts';
 import { rewriteInput } from '../rewrites/index.ts';
@@ -28,20 +28,24 @@ async function fromText(route: Route, format: 'txt' | 'md'): Promise<string> {
   const path = await write(task, format, await readText(task));
   task.progress(0);
   if (target === format) return path;
+  const links = format === 'md' ? new Links(task) : undefined;
   if (format === 'md' && target === 'html') {
     // The HTML inside the Markdown comes through as it is written.
-    return write(task, 'html', withoutHidden(await readFile(await pandoc(task, { path, format }, target), 'utf8')));
+    const page = withoutHidden(await readFile(await pandoc(task, { path, format }, target), 'utf8'));
+    return write(task, 'html', await embedLinked(page, { target, warn: task.warn.bind(task), links }));
   }
-  if (format === 'md' || isUnpaged(target)) return throughPandoc(route, { path, format });
+  if (format === 'md' || isUnpaged(target)) return throughPandoc(route, { path, format, links });
   return saveAs(office, task, { path, format }, target);
 }
 
 async function fromHtml(route: Route): Promise<string> {
   const { task, target } = route;
-  const source = await readPage(task);
+  const page = await readPage(task);
   task.progress(0);
+  const links = new Links(task);
+  const source = await embedLinked(page, { target, warn: task.warn.bind(task), links });
   if (target === 'html') return write(task, 'html', recodePage(source, task.preserveMetadata));
-  return fromPage(route, source);
+  return fromPage(route, source, links);
 }
 
 async function fromMail(route: Route): Promise<string> {
@@ -55,11 +59,11 @@ async function fromMail(route: Route): Promise<string> {
   return target === 'txt' ? path : saveAs(office, task, { path, format: 'txt' }, target);
 }
 
-async function fromPage(route: Route, source: string): Promise<string> {
+async function fromPage(route: Route, source: string, links?: Links): Promise<string> {
   const { office, task, target } = route;
-  const view = { target, warn: task.warn.bind(task), keepImageLinks: isUnpaged(target) };
+  const view = { target, warn: task.warn.bind(task), keepImageLinks: isUnpaged(target), links };
   const path = await write(task, 'html', isolatePage(source, task.preserveMetadata, view));
-  const file = { path, format: 'html' } as const;
+  const file = { path, format: 'html', links } as const;
   return isUnpaged(target) ? throughPandoc(route, file) : saveAs(office, task, file, target);
 }
 

@@ -1,4 +1,4 @@
-import { absentServer, Unavailable } from '../core/unavailable.ts';
+import { absentServer, Unavailable } from './unavailable.ts';
 
 export interface Limits {
   /** What is shared, as a client is told when it is busy. */

@@ -1,6 +1,6 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import t from 'tap';
-import { Unavailable } from '../core/unavailable.ts';
+import { Unavailable } from './unavailable.ts';
 import { Busy, FairQueue } from './fair-queue.ts';
 
 /** Scans that run until the test ends them. Each is named by its account's letter and a number. */
