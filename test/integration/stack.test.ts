@@ -137,3 +137,15 @@ t.test('down leaves no process, and up brings the data back even on other ports'
   t.not(access.url, stack.url);
   await checkData(t, access);
 });
+
+t.test("the README's make up and make down start and stop it", async (t) => {
+  // Other tests use node_modules meanwhile, so make must not install it again.
+  const make = (target) =>
+    promisify(execFile)('make', ['--old-file=node_modules/.package-lock.json', target], {
+      cwd: join(import.meta.dirname, '../..'),
+      env: { ...process.env, REMOLD_HOME: home, REMOLD_FETCH_SIGNATURES: 'false' },
+    });
+  t.match(await make('up'), { stderr: 'A sample was converted' });
+  await make('down');
+  t.match(await errors(), [{ subject: 'stack', message: 'is down' }]);
+});

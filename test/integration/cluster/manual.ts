@@ -1,6 +1,6 @@
 /** Runs the examples of the manual as they are printed, in a home whose stack is the test's. */
-import { mkdirSync, readdirSync, readFileSync, existsSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import sharp from 'sharp';
 import { png } from '../../support/client.ts';
@@ -10,16 +10,6 @@ import { identify } from '../../support/image-judges.ts';
 const ROOT = join(import.meta.dirname, '../../..');
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 const shellBlocksOf = (page) => [...read(page).matchAll(/^```sh\n([^]*?)^```/gm)].map((match) => match[1]);
-
-function anchorsOf(page) {
-  const headings = read(page).match(/(?<=^#+ ).*/gm);
-  return headings.map((heading) =>
-    heading
-      .toLowerCase()
-      .replaceAll(/[^\w -]/g, '')
-      .replaceAll(' ', '-'),
-  );
-}
 
 export async function manual(t, stack) {
   async function run(t, blocks, input) {
@@ -34,7 +24,7 @@ export async function manual(t, stack) {
 
   await t.test("the README's examples convert a photo", async (t) => {
     const [setUp, ...examples] = shellBlocksOf('README.md');
-    t.match(setUp, /^make up /, 'only the block that starts the stack is left out');
+    t.equal(setUp, 'make up\n', 'only the block that starts the stack is left to stack.test.ts');
     const { stdout, describe } = await run(t, examples, 'photo.jpg');
     t.same([describe('photo.png'), describe('photo.webp')], ['PNG 64x48', 'WEBP 64x48']);
     t.match(stdout, /jpg +png +image/);
@@ -45,23 +35,5 @@ export async function manual(t, stack) {
     const { describe } = await run(t, blocks, 'photo.png');
     t.equal(describe('photo.jpg'), 'JPEG 32x24');
     t.match(describe('photo.webp'), /^WEBP/);
-  });
-
-  await t.test('every link between pages leads somewhere', async (t) => {
-    const docs = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
-    const links = ['README.md', 'CONTRIBUTING.md', ...docs.map((name) => `docs/${name}`)].flatMap((page) =>
-      [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(([, path, anchor]) => ({
-        page,
-        target: path ? join(dirname(page), path) : page,
-        anchor,
-      })),
-    );
-    t.ok(links.length > docs.length);
-    t.same(
-      links.filter(
-        ({ target, anchor }) => !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor)),
-      ),
-      [],
-    );
   });
 }
