@@ -13,6 +13,7 @@ import { startStack } from '../support/stack.ts';
 import { until } from '../support/until.ts';
 import { account } from './cli/account.ts';
 import { jobs } from './cli/jobs.ts';
+import { links } from './cli/links.ts';
 import { packages } from './cli/packages.ts';
 
 const stack = await startStack(t, { classes: { image: { maxConversionsPerJob: 100, maxConcurrent: 1 }, browser: {} } });
@@ -179,6 +180,7 @@ t.test('admin makes an account and a key that work, and takes them away again', 
 
 t.test('addresses, lists, usage and webhooks', (t) => account(t, stack));
 t.test('merges, assets and jobs', (t) => jobs(t, stack));
+t.test('fetched links', (t) => links(t, stack));
 t.test('the packages', (t) => packages(t, stack));
 
 t.test('doctor says when the stack is down, and convert points to it', async (t) => {

@@ -7,7 +7,6 @@ import { files } from './rest/files.ts';
 import { freeTier } from './rest/free-tier.ts';
 import { generated } from './rest/generated.ts';
 import { imports } from './rest/imports.ts';
-import { links } from './rest/links.ts';
 import { listCosts } from './rest/list-costs.ts';
 import { oneCall } from './rest/one-call.ts';
 import { queues } from './rest/queues.ts';
@@ -27,7 +26,6 @@ for (const part of [
   oneCall,
   uploads,
   imports,
-  links,
   reading,
   listCosts,
   rates,

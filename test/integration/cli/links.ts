@@ -2,11 +2,18 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { convertOnce, newV2Client } from '../../support/client.ts';
-import { insidesOf, picturesIn, textOf } from '../../support/document-judges.ts';
+import { insidesOf, picturesIn, textOf, tool } from '../../support/document-judges.ts';
 import { scratch } from '../../support/engine.ts';
 import { picture } from '../../support/linked-files.ts';
 import { serve } from '../../support/source.ts';
 import { openStored } from '../../support/stored.ts';
+
+/** Chromium draws an icon for a missing picture. The test's own are 20 pixels high. */
+function ownPicturesIn(path) {
+  return path.endsWith('.pdf')
+    ? tool('pdfimages', '-list', path).split(/ image +\d+ +20 /).length - 1
+    : picturesIn(path);
+}
 
 export async function links(t, stack) {
   const asked = [];
@@ -42,13 +49,13 @@ export async function links(t, stack) {
 
   await t.test('nothing is fetched without the option', async (t) => {
     const { path } = await convert(imported, 'pdf', {});
-    t.same([picturesIn(path), asked], [0, ['/shared/hush/page?key=hush']]);
+    t.same([ownPicturesIn(path), asked], [0, ['/shared/hush/page?key=hush']]);
   });
 
   await t.test("an imported page's links are relative to its address, which stays secret", async (t) => {
     for (const target of ['pdf', 'docx']) {
       const { id, path, warnings } = await convert(imported, target, { fetch_links: true });
-      t.same([picturesIn(path), textOf(path)], [3, 'Text Next'], target);
+      t.same([ownPicturesIn(path), textOf(path)], [3, 'Text Next'], target);
       t.match(warnings.map(({ message }) => message).sort(), [/: gone.png. .* 404/, /: inward.png. .* not public/]);
       const stored = [
         await db.collection('conversions').findOne({ _id: id }),
