@@ -70,7 +70,7 @@ async function sumByDay(
         _id: { $dateToString: { date: '$finishedAt', format: '%Y-%m-%d' } },
         completed: count('completed'),
         failed: count('failed'),
-        input_bytes: { $sum: '$input.size' },
+        input_bytes: { $sum: { $sum: ['$input.size', '$moreBytes'] } },
         output_bytes: { $sum: '$output.size' },
         duration_ms: { $sum: { $max: [0, { $subtract: ['$finishedAt', '$startedAt'] }] } },
       },

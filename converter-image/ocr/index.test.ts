@@ -11,7 +11,7 @@ import { heif, svg, viaFiles } from '../../test/support/image-inputs.ts';
 import { PROSE, scannedPdf, scanOf } from '../../test/support/scans.ts';
 import { startEngine } from './index.ts';
 
-const { examine } = await useEngine(t, startEngine, { classes: ['ocr'] });
+const { examine, examineAll } = await useEngine(t, startEngine, { classes: ['ocr'] });
 const folder = await scratch(t);
 const WORDS = PROSE.join(' ');
 
@@ -180,4 +180,14 @@ t.test('a password, a limit and a damaged file get the usual answers', async (t)
   await t.rejects(read(scan, 'pdf', 'pdf', { options: { page_range: '2' } }), { code: 'invalid_option' });
   await t.rejects(read(readFileSync(scan).subarray(0, 9000), 'pdf', 'pdf'), { code: 'invalid_input' });
   await t.rejects(read((await jpegOf(scanOf())).subarray(0, 9000), 'jpg', 'txt'), { code: 'invalid_input' });
+});
+
+t.test('several scans are joined, and then read', async (t) => {
+  for (const file of [
+    ['scan.pdf', scan],
+    ['scan.jpg', await jpegOf(scanOf())],
+  ]) {
+    const { path } = await examineAll([file, file], 'pdf', { preset: 'ocr' });
+    t.equal(textOf(path), `${WORDS} ${WORDS}`, file[0]);
+  }
 });

@@ -29,7 +29,7 @@ export interface Order extends Pick<
 export function newConversion(order: Order, keyring: Keyring): ConversionRecord {
   const { id, account, file, moreFiles = [], assets = [], plan, export: exportTo, ...rest } = order;
   const hasPassword = Object.keys(plan.secrets).length > 0;
-  const fileCount = 1 + moreFiles.length + assets.length;
+  const others = [...moreFiles, ...assets.map((asset) => asset.file)];
   return {
     _id: id,
     schema: SCHEMA_VERSION,
@@ -41,9 +41,10 @@ export function newConversion(order: Order, keyring: Keyring): ConversionRecord 
     input: factsOf(file),
     ...(moreFiles.length > 0 && { moreInputs: moreFiles.map(factsOf) }),
     ...(assets.length > 0 && { assets: assets.map((asset) => ({ ...factsOf(asset.file), path: asset.path })) }),
+    ...(others.length > 0 && { moreBytes: others.reduce((sum, { size }) => sum + size, 0) }),
     target: plan.pair.target,
     preset: plan.preset.id,
-    options: { ...plan.options, ...(fileCount > 1 && { [FILE_COUNT]: fileCount }) },
+    options: { ...plan.options, ...(others.length > 0 && { [FILE_COUNT]: 1 + others.length }) },
     resolved: resolvedOf(plan),
     hasPassword,
     sealed: hasPassword ? keyring.seal(plan.secrets, id) : undefined,

@@ -75,6 +75,7 @@ export const USAGE_INDEX = {
   finishedAt: 1,
   startedAt: 1,
   'input.size': 1,
+  moreBytes: 1,
   'output.size': 1,
 } as const;
 

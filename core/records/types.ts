@@ -168,6 +168,8 @@ export interface ConversionRecord extends Stored {
   input: FileFacts;
   moreInputs?: FileFacts[];
   assets?: (FileFacts & { path: string })[];
+  /** The size of `moreInputs` and `assets` together, which an index can hold. */
+  moreBytes?: number;
   target: string;
   preset: string;
   /** As they were sent, less the passwords, and with `FILE_COUNT`. `optionsOfRecord` gives them without it. */

@@ -13,7 +13,9 @@ import { several } from './cluster/several.ts';
 import { sidecars } from './cluster/sidecars.ts';
 import { standbys } from './cluster/standbys.ts';
 
-const stack = await startStack(t, { settings: { logLevel: 'debug', retryBackoffSeconds: 0.2, reuseLingerSeconds: 8 } });
+const stack = await startStack(t, {
+  settings: { logLevel: 'debug', retryBackoffSeconds: 0.2, reuseLingerSeconds: 8, sweepIntervalSeconds: 2 },
+});
 
 for (const part of [
   manual,

@@ -26,6 +26,10 @@ export async function several(t, stack) {
     t.hasStrict((await getJson(stack, 'conversion', merged)).spec, { inputFileIds: [two, one, two] });
     const { conversion } = await graphql(stack, `{ conversion(id: "${merged}") { inputs { name } options } }`);
     t.strictSame(conversion, { inputs: ['two', 'one', 'two'].map((word) => ({ name: `${word}.pdf` })), options: {} });
+    const files = await Promise.all([two, one, two, odd, one, photo].map((_id) => stored.files.findOne({ _id })));
+    const { days } = (await client.send('GET', '/usage')).body;
+    const total = (items, key) => items.reduce((sum, item) => sum + item[key], 0);
+    t.equal(total(days, 'input_bytes'), total(files, 'size'));
     const patch = JSON.stringify({ spec: { inputFileIds: [one, two] } });
     await t.rejects(stack.kubectl('patch', 'conversion', merged, '--type=merge', '-p', patch), /immutable/);
   });
