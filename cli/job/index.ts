@@ -25,9 +25,10 @@ export function merge(paths: string[], flags: Flags, plain: Params, secrets: Sec
   return carryOut(flags, async (world, formats) => {
     const { output, preset } = flags;
     const target = targetOf(flags.to, output, formats);
-    if (!output || output === '-' || !target || kindOf(output) === 'folder') {
+    if (!output || output === '-' || !target)
       throw new UsageError('--merge needs the file to make, as in --output all.pdf.');
-    }
+    if (output.endsWith('/') || kindOf(output) === 'folder')
+      throw new UsageError(`--merge makes a file, and ${output} is a folder.`);
     const [first = ''] = paths.map((path) => (isAddress(path) ? shownAddress(path) : path));
     const step = {
       name: 'merge',

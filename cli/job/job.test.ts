@@ -120,6 +120,7 @@ t.test('a merge is done until an input changes, and is not its own input', async
   writeFileSync(task.output, pdfOf(2));
   new Ledger('.home').record(task);
   t.match((await plan(step)).settled, [{ status: 'skipped', reason: { code: 'done' } }]);
+  t.match((await plan(step.replace('}', ', preset: high }'))).settled, [{ reason: { message: /other options/ } }]);
   writeFileSync('case/scans/3.png', FILES['case/a.png']);
   t.match((await plan(step)).settled, [{ status: 'failed', reason: { code: 'output_outdated' } }]);
   t.same((await plan(step, { update: true })).steps.map(namesIn), [['2.png', '3.png', '10.png']]);

@@ -134,28 +134,32 @@ function addSteps(step: JobStep, parts: Part[], plan: Plan, { formats }: Setting
   plan.titles.set(step.name, title);
 }
 
-function addTasks({ steps }: Job, plan: Plan, setting: Setting): void {
+function addTasks(job: Job, plan: Plan, setting: Setting): void {
   const judge = judgeAmong([...plan.sources.values()], setting);
-  for (const step of steps) {
-    if (!step.output) continue;
-    const stamps = lineageOf(step.name, plan.steps).map((needed) => [
-      setting.ledger.recipeOf(orderOf(needed)),
-      needed.inputs.map((input) => input.step),
-      Object.keys(needed.assets ?? {}),
-      filesOf(needed).map((key) => [basename(key), plan.sources.get(key)?.stamp]),
-    ]);
-    const input = {
-      path: step.title,
-      id: originOf(step.output),
-      inode: '',
-      stamp: hash('sha256', JSON.stringify(stamps)),
-    };
-    const verdict = judge({ input, order: orderOf(step), output: step.output, overwrite: false });
+  for (const step of job.steps) {
+    const { name, title, output } = step;
+    if (!output) continue;
+    const input = { path: title, id: originOf(output), inode: '', stamp: inputStampOf(name, job, plan, setting) };
+    const verdict = judge({ input, order: orderOf(step), output, overwrite: false });
     if ('status' in verdict) plan.settled.push(verdict);
-    else plan.tasks.set(step.name, verdict);
+    else plan.tasks.set(name, verdict);
   }
 }
 
-function orderOf({ target_format, preset, options, preserve_metadata }: StepRequest): Order {
+/** Changes with any file that the step needs, and with the options of any earlier step that it needs. */
+function inputStampOf(name: string, job: Job, { steps, sources }: Plan, { ledger }: Policy): string {
+  const facts = lineageOf(name, steps).map((step) => {
+    const earlier = job.steps.find((other) => other.name === step.name && other.name !== name);
+    return [
+      earlier && ledger.recipeOf(orderOf(earlier)),
+      step.inputs.map((input) => input.step),
+      Object.keys(step.assets ?? {}),
+      filesOf(step).map((key) => [basename(key), sources.get(key)?.stamp]),
+    ];
+  });
+  return hash('sha256', JSON.stringify(facts));
+}
+
+function orderOf({ target_format, preset, options, preserve_metadata }: JobStep): Order {
   return { target_format, preset: preset ?? { id: '' }, options, preserve_metadata };
 }
