@@ -105,8 +105,7 @@ export function advance(
   const outputs = new Map(conversions.flatMap(({ _id, output }) => (output ? [[_id, output] as const] : [])));
   const isDone = (name: string): boolean => states.some((step) => step.name === name && step.status === 'completed');
   const started: ConversionRecord[] = [];
-  const steps = pipeline.steps.map((step, index): Step => {
-    if (states[index]?.status === 'skipped') return skip(step);
+  const steps = pipeline.steps.map((step): Step => {
     if (!step.draft || !step.needs.every(isDone)) return step;
     const record = { ...withOutputs(step.draft, outputs), queuedAt: now };
     const obstacle = obstacleTo(record, gone);
@@ -126,9 +125,10 @@ function skip(step: Step): Step {
   return step.state === 'waiting' ? { ...step, state: 'skipped', draft: undefined } : step;
 }
 
-/** Gives the very same object if nothing has changed. */
-function withSteps(pipeline: PipelineRecord, steps: Step[], conversions: ConversionRecord[]): PipelineRecord {
-  const { status, active, finishedAt } = stateOf({ ...pipeline, steps }, conversions);
+/** Skips the steps that can no longer run. Gives the very same object if nothing has changed. */
+function withSteps(pipeline: PipelineRecord, changed: Step[], conversions: ConversionRecord[]): PipelineRecord {
+  const { status, active, finishedAt, steps: states } = stateOf({ ...pipeline, steps: changed }, conversions);
+  const steps = changed.map((step, index) => (states[index]?.status === 'skipped' ? skip(step) : step));
   if (status === pipeline.status && steps.every((step, index) => step === pipeline.steps[index])) return pipeline;
   const drafts = steps.flatMap(({ draft }) => draft ?? []);
   const holds = [...new Set(drafts.flatMap(fileIdsOf))];
