@@ -1,13 +1,15 @@
-/** Shared Jobs beside the operator's reuse, and how soon an event comes. */
+/** Shared Jobs beside the operator's reuse, and how soon an event and a pipeline's next step come. */
 import { readFile } from 'node:fs/promises';
 import pLimit from 'p-limit';
-import { clientFor } from '../support/client.ts';
+import { clientFor, graphql } from '../support/client.ts';
+import { settledPipeline, startPipeline, step } from '../support/pipelines.ts';
 import { addWebhook, startReceiver, verified } from '../support/receiver.ts';
 import { BULKS, ready, withClass } from './conversions.ts';
 import { median, quantile, time } from './measure.ts';
 import { stepsFor } from './steps.ts';
 
 const EVENTS = 20;
+const PIPELINES = 15;
 
 const v2Of = (stack) => stack.url.replace(/v1$/, 'v2');
 
@@ -51,5 +53,28 @@ export async function events(bench) {
     median(delays),
     250,
     `ms, at most ${quantile(delays, 1)}, ${EVENTS} rounds`,
+  );
+}
+
+/** From when one step has completed to when a worker has taken the next. */
+export async function nextStep(bench) {
+  const { stack, report } = bench;
+  const client = clientFor(v2Of(stack), stack.apiKey);
+  const steps = [step('first', [await client.upload()], 'jpg'), step('second', ['first'], 'webp')];
+  const query = 'query ($id: ID!) { pipeline(id: $id) { steps { conversion { startedAt finishedAt } } } }';
+  const waits = [];
+  await withClass(bench, 'image', { standby: 2 }, async () => {
+    while (waits.length < PIPELINES) {
+      await ready(bench, 'image', 2);
+      const { id } = await settledPipeline(client, await startPipeline(client, steps));
+      const [first, second] = (await graphql(stack, query, { id })).pipeline.steps;
+      waits.push(Date.parse(second.conversion.startedAt) - Date.parse(first.conversion.finishedAt));
+    }
+  });
+  report.figure(
+    'The wait between two steps',
+    median(waits),
+    200,
+    `ms, at most ${quantile(waits, 1)}, ${PIPELINES} rounds`,
   );
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Argument, Command, Option } from 'commander';
 import { startStack } from '../support/stack.ts';
 import { bulks, memory, oneCall, single, withImageHash } from './conversions.ts';
-import { events, sharedJobs } from './follow-ups.ts';
+import { events, nextStep, sharedJobs } from './follow-ups.ts';
 import { Report } from './measure.ts';
 import { merge } from './merge.ts';
 import { admin, idle, lists, polls } from './service.ts';
@@ -20,6 +20,7 @@ const PARTS = {
   'share-jobs': sharedJobs,
   events,
   merge,
+  'next-step': nextStep,
   polls,
   idle,
   cold: (bench) => single(bench, { standby: 0, variant: ', no standby' }),

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import t from 'tap';
 import { newClient } from './client.ts';
 import { eventually, imageOf, kubectl, PATIENCE, podOf, shellIn, standbyPod, TYPES } from './installation.ts';
@@ -40,6 +41,20 @@ for (const type of TYPES) {
     t.match(table, new RegExp(`^${id} +\\S+ +${target} +${worker} +Completed +100 `, 'm'));
   });
 }
+
+t.test('a pipeline passes its files from one class to the next, under one label', PATIENCE, async (t) => {
+  const file = await client.upload(await SAMPLES.image.input());
+  const { id, status, steps } = await client.runPipeline([
+    { name: 'page', inputs: [{ file: file.id }], target_format: 'pdf' },
+    { name: 'merged', inputs: [{ step: 'page' }, { step: 'page' }], target_format: 'pdf' },
+  ]);
+  t.equal(status, 'completed');
+  const ids = steps.map(({ conversion }) => conversion.id);
+  const input = await client.download(ids.at(-1));
+  t.match(execFileSync('pdfinfo', ['-'], { input, encoding: 'utf8' }), /^Pages: +2$/m);
+  const names = await kubectl('get', 'conversions', `-l=remold.dev/pipeline=${id}`, '-o=jsonpath={..metadata.name}');
+  t.equal(names, ids.join(' '));
+});
 
 t.test('the EICAR test file is refused', PATIENCE, async (t) => {
   // In two halves, or a scanner would refuse this file too.

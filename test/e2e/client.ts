@@ -74,6 +74,16 @@ export async function newClient() {
     return transfer(snapshot.output.download_url);
   }
 
+  /** Gives the pipeline once it has ended. */
+  async function runPipeline(steps) {
+    const v2 = `${origin('api')}/v2/pipelines`;
+    const { id } = await send(v2, key, { steps });
+    return eventually(async () => {
+      const pipeline = await send(`${v2}/${id}?wait=30`, key);
+      return pipeline.status !== 'processing' && pipeline;
+    });
+  }
+
   const status = async (id) => (await api(`/conversions/${id}`)).status;
-  return { accountId, formats, upload, create, finished, download, status };
+  return { accountId, formats, upload, create, finished, download, runPipeline, status };
 }

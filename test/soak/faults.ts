@@ -10,6 +10,7 @@ import { startStack } from '../support/stack.ts';
 import { breachIn, keepHistory, leftovers } from '../support/stored.ts';
 import { until } from '../support/until.ts';
 import { listenFor } from './one-call.ts';
+import { outputsOf, startTwice } from './pipelines.ts';
 import { sampleFor } from './samples.ts';
 import { onStack } from './stage.ts';
 
@@ -101,7 +102,17 @@ async function underTraffic(stack, stored, wanted, disturb) {
   const clients = await Promise.all(Array.from({ length: ACCOUNTS }, () => newV2Client(stack)));
   const listener = await listenFor(clients);
   const readHistory = await keepHistory(stored);
-  const tally = { wanted, begun: 0, ended: 0, accepted: new Set(), completed: 0, refused: [], lost: [], wrong: [] };
+  const tally = {
+    wanted,
+    begun: 0,
+    ended: 0,
+    accepted: new Set(),
+    steps: new Set(),
+    completed: 0,
+    refused: [],
+    lost: [],
+    wrong: [],
+  };
   const lanes = Array.from({ length: IN_FLIGHT }, async (_, lane) => {
     while (tally.begun < tally.wanted) {
       await convertOne(clients[lane % ACCOUNTS], tally.begun++, tally, listener);
@@ -110,10 +121,11 @@ async function underTraffic(stack, stored, wanted, disturb) {
   });
   await Promise.all([...lanes, disturb(tally)]);
 
-  const unannounced = await listener.finish([...tally.accepted]);
+  const known = tally.accepted.union(tally.steps);
+  const unannounced = await listener.finish([...known]);
   const history = await readHistory();
   const twice = [...history].flatMap(([id, states]) => {
-    const breach = tally.accepted.has(id) ? breachIn(states) : 'a repeated create made it a second time';
+    const breach = known.has(id) ? breachIn(states) : 'a repeated create made it a second time';
     return breach ? [`${id}: ${breach}`] : [];
   });
   console.log('  waiting for everything to expire');
@@ -123,7 +135,7 @@ async function underTraffic(stack, stored, wanted, disturb) {
   const { accepted, completed, refused, lost, wrong } = tally;
   console.log(
     `accepted ${accepted.size}, completed ${completed}, lost ${lost.length}, finished twice ${twice.length}, ` +
-      `wrong ${wrong.length}, leaked ${leaked.length}\n${describeAttempts(history)}`,
+      `wrong ${wrong.length}, leaked ${leaked.length}, steps of pipelines ${tally.steps.size}\n${describeAttempts(history)}`,
   );
   return [...refused, ...lost, ...twice, ...wrong, ...unannounced, ...leaked.map((what) => `leaked: ${what}`)];
 }
@@ -135,15 +147,19 @@ async function convertOne(client, index, tally, listener) {
     // Some uploads are never finalized, for the sweep to find.
     if (index % 25 === 0) await client.stage(await png());
     const sample = await sampleFor(index);
-    // A third go by one call, in a rhythm that meets every kind of sample.
-    const direct = index % 15 < 5 ? await listener.convert(client, sample) : undefined;
-    id = direct?.id ?? (await client.convert(await client.upload(...sample.upload), sample.order));
+    // A third go by one call and a seventh by a pipeline, in rhythms that meet every kind of sample.
+    const isPipeline = index % 7 === 6;
+    const direct = !isPipeline && index % 15 < 5 ? await listener.convert(client, sample) : undefined;
+    if (isPipeline) id = await startTwice(client, sample);
+    else id = direct?.id ?? (await client.convert(await client.upload(...sample.upload), sample.order));
     tally.accepted.add(id);
     blame = tally.lost;
-    const output = direct?.output ?? (await client.download(id));
+    const outputs = isPipeline
+      ? await outputsOf(client, id, (stepId) => tally.steps.add(stepId))
+      : [direct?.output ?? (await client.download(id))];
     tally.completed += 1;
     blame = tally.wrong;
-    await sample.check(output);
+    for (const output of outputs) await sample.check(output);
   } catch (error) {
     blame.push(`${id}: ${error.message}`);
     console.log(`  ${new Date().toISOString()} ! ${id}: ${error.message}`);

@@ -164,6 +164,7 @@ export function clientFor(url, secret) {
   return {
     secret,
     send,
+    expect,
     stage,
     upload,
     settled,

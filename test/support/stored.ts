@@ -49,6 +49,7 @@ export async function leftovers(stored) {
     ...(await stored.keys()).map((key) => `object ${key}`),
     ...(await stored.files.distinct('_id')).map((id) => `file ${id}`),
     ...(await stored.records.distinct('_id')).map((id) => `record ${id}`),
+    ...(await stored.db.collection('pipelines').distinct('_id')).map((id) => `pipeline ${id}`),
     ...named('Conversion', resources),
     ...named('Job', strayJobs),
     ...named('pod', strayPods),
