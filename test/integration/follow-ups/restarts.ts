@@ -1,5 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { changeClass } from '../../support/classes.ts';
 import { newV2Client } from '../../support/client.ts';
+import { settledPipeline, startPipeline, step } from '../../support/pipelines.ts';
 import { addWebhook, startReceiver, verified } from '../../support/receiver.ts';
 import { openStored } from '../../support/stored.ts';
 import { until } from '../../support/until.ts';
@@ -43,17 +46,26 @@ export async function restarts(t, stack) {
     await client.send('DELETE', `/webhooks/${webhook.id}`);
   });
 
-  await t.test('what ends while no controller runs is announced, and a secret outlives its sealing key', async (t) => {
+  await t.test('what ends while no controller runs is announced, and secrets outlive their sealing key', async (t) => {
     const hooks = await startReceiver(t);
     const { id: _id, secret } = await addWebhook(client, hooks.url);
+    const bucket = await startReceiver(t);
+    const secrets = { options: { password: 'sesame' }, export: { url: bucket.url } };
+    await changeClass(stack, 'image', { paused: true });
     await stack.stop('controller');
+    const pipeline = await startPipeline(client, [step('a', [file], 'jpg'), step('b', ['a'], 'pdf', secrets)]);
     const id = await client.convert(file);
     await client.send('POST', `/conversions/${id}/cancel`);
     await stack.start('controller', { sealingKeys: `${newKey},${oldKey}` });
     t.has(verified((await hooks.received(1))[0], secret), { type: 'conversion.cancelled', data: { id } });
     await until(() => stored.db.collection('webhooks').findOne({ _id, 'sealed.keyId': 'new' }));
+    await until(() => stored.db.collection('pipelines').findOne({ _id: pipeline, 'steps.draft.sealed.keyId': 'new' }));
     await stack.restart('controller', { sealingKeys: newKey });
     await client.send('POST', `/webhooks/${_id}/test`);
     t.ok(await until(() => hooks.calls.some((call) => verified(call, secret).type === 'webhook.test')));
+    await changeClass(stack, 'image', { paused: false });
+    t.equal((await settledPipeline(client, pipeline)).status, 'completed');
+    const [{ body: input }] = await bucket.received(1);
+    t.match(execFileSync('pdfinfo', ['-upw', 'sesame', '-'], { input, encoding: 'utf8' }), /Encrypted: +yes/);
   });
 }
