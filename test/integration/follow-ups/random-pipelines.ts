@@ -45,7 +45,7 @@ export async function randomPipelines(t, stack) {
   });
   // A race need not come again, so a failure is not shrunk.
   await fc.assert(property, { seed: 18, numRuns: 50, endOnFailure: true });
-  t.same([...outcomes].sort(), ['cancelled', 'completed', 'failed']);
+  t.same(outcomes, new Set(['cancelled', 'completed', 'failed']));
 }
 
 const factsOf = (fileId) => ({ ...aRecord().input, fileId });
