@@ -11,10 +11,11 @@ Every value of \`charts/remold\`, with its default. A value that is misspelt or 
 [Production](production.md) shows them in use.`;
 
 export function buildReference(values: Value[], converterFields: Record<string, Schema>): string {
-  const sections = values.map((value) => {
-    const body = value.name === 'converters' ? converterTables(value, converterFields) : valueTable(value);
-    return [`## ${value.name}`, value.description, body].join('\n\n');
-  });
+  const bodyOf = (value: Value): string => {
+    if (value.name === 'settings') return '[Settings](settings.md) lists them.';
+    return value.name === 'converters' ? converterTables(value, converterFields) : valueTable(value);
+  };
+  const sections = values.map((value) => [`## ${value.name}`, value.description, bodyOf(value)].join('\n\n'));
   return [INTRODUCTION, ...sections].join('\n\n');
 }
 
