@@ -140,7 +140,9 @@ function withOutputs(draft: ConversionRecord, outputs: Map<string, FileFacts>): 
     const { fileId, key, name, mime, size, sha256 } = outputs.get(file.fileId) ?? file;
     return { fileId, key, name, mime, size, sha256 };
   };
-  return { ...draft, input: real(draft.input), moreInputs: draft.moreInputs?.map(real) };
+  const moreInputs = draft.moreInputs?.map(real);
+  const moreBytes = moreInputs?.reduce((sum, { size }) => sum + size, 0) ?? draft.moreBytes;
+  return { ...draft, input: real(draft.input), moreInputs, moreBytes };
 }
 
 /** What create could not know. */
