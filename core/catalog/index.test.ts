@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import t from 'tap';
+import { isScreenshot } from './browser.ts';
 import { BASE_CATALOG, buildCatalog, FULL_CATALOG, optionsOf } from './index.ts';
 import { planConversion } from './plan.ts';
 
@@ -10,7 +11,8 @@ const keysOf = (pair) => optionsOf(pair).map(({ key }) => key);
 t.test(
   'an optional class only adds: a pair keeps its worker type, its first preset, and all presets and options',
   async (t) => {
-    for (const pair of BASE_CATALOG.pairs) {
+    // A screenshot has no pages, so it takes other options than the page that LibreOffice draws in its place.
+    for (const pair of BASE_CATALOG.pairs.filter((pair) => !isScreenshot(pair))) {
       const full = find(FULL_CATALOG, pair.source, pair.target);
       const lost = [
         ...idsOf(pair).filter((id) => !idsOf(full).includes(id)),
@@ -30,7 +32,10 @@ t.test('web pages go to the browser where there is one, and else to the document
   const classWith = (...names) =>
     planConversion({ sourceMime: 'text/html', target: 'pdf' }, buildCatalog(names.map((name) => ({ name })))).className;
   t.same([classWith('browser'), classWith('ocr'), classWith()], ['browser', 'document', 'document']);
-  t.notOk(find(BASE_CATALOG, 'html', 'png'));
+  t.same(
+    [BASE_CATALOG, FULL_CATALOG].map((catalog) => find(catalog, 'html', 'png').className),
+    [undefined, 'browser'],
+  );
 });
 
 t.test('without its class a preset is not listed, nor its options, nor a pair that has no other', async (t) => {

@@ -46,7 +46,8 @@ t.test('a compound file is known by the streams at its root', async (t) => {
   t.equal(await detect(buildCompoundFile(['Workbook', ...filler], { nested: ['WordDocument'] })), 'xls');
   t.equal(await detect(buildCompoundFile(['PowerPoint Document']), 'application/CDFV2'), 'ppt');
   t.equal(await detect(buildCompoundFile(['Book']), 'doc'), 'mismatch: xls');
-  t.equal(await detect(buildCompoundFile(['__properties_version1.0']), 'doc'), 'mismatch: application/x-cfb');
+  t.equal(await detect(buildCompoundFile(['__properties_version1.0']), 'doc'), 'mismatch: msg');
+  t.equal(await detect(buildCompoundFile(['VisioDocument']), 'doc'), 'mismatch: application/x-cfb');
   t.equal(await detect(buildCompoundFile(['WordDocument'], { gap: 9 }).subarray(0, 2000), 'doc'), 'doc');
 });
 

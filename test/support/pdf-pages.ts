@@ -1,5 +1,5 @@
 /** PDFs written by hand, a page's content at a time. */
-const FONT = '/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >>';
+export const FONT = '/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >>';
 export const stream = (text, entries = '') => `<< ${entries} /Length ${text.length} >>\nstream\n${text}\nendstream`;
 export const lines = (x, y, ...texts) =>
   `BT /F 11 Tf 14 TL ${x} ${y} Td ${texts.map((text) => `(${text}) Tj T*`).join(' ')} ET `;

@@ -4,7 +4,7 @@ import { pdfOf } from '../../../test/support/document-files.ts';
 import { entriesOf, entryOf, pagesOf, textOf, tool } from '../../../test/support/document-judges.ts';
 import { useEngine } from '../../../test/support/engine.ts';
 import { framesOf, identify } from '../../../test/support/image-judges.ts';
-import { build, lines, stream } from '../../../test/support/pdf-pages.ts';
+import { build, FONT, lines, stream } from '../../../test/support/pdf-pages.ts';
 import { startEngine } from '../index.ts';
 import { inReadingOrder } from './columns.ts';
 
