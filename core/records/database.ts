@@ -132,10 +132,11 @@ const INDEXES: Record<keyof Collections, IndexDescription[]> = {
     { key: { holds: 1 }, ...unfinished },
     { key: { finishedAt: 1 }, sparse: true },
   ],
-  webhooks: [{ key: { accountId: 1, place: 1 }, unique: true }],
+  webhooks: [{ key: { accountId: 1, place: 1 }, unique: true }, { key: { 'sealed.keyId': 1 } }],
   deliveries: [
     { key: { subject: 1, type: 1, webhookId: 1 }, unique: true },
     { key: { webhookId: 1, dueAt: 1 }, partialFilterExpression: { dueAt: { $exists: true } } },
+    { key: { dueAt: 1, webhookId: 1 }, partialFilterExpression: { dueAt: { $exists: true } } },
     { key: { webhookId: 1, _id: -1 } },
     { key: { accountId: 1, _id: -1 } },
     { key: { status: 1, _id: -1 } },

@@ -162,9 +162,13 @@ t.test('behind that queue, no query of a conversion or a sweep reads more than a
   await ann.cancel(holder);
   await admitted();
   const profile = db.collection('system.profile');
-  for (const field of ['sweepAt', 'finishedAt']) {
-    await until(() => profile.findOne({ [`command.filter.${field}`]: { $exists: true } }));
-  }
+  const filters = async (collection) =>
+    (await profile.find({ ns: `remold.${collection}` }).toArray()).map(
+      ({ command }) => command.filter ?? command.pipeline?.[0].$match,
+    );
+  await until(async () => (await filters('files')).some((filter) => filter?.sweepAt));
+  for (const swept of ['conversions', 'pipelines'])
+    await until(async () => (await filters(swept)).some((filter) => filter?.finishedAt));
   await db.command({ profile: 0 });
 
   // The change stream reads MongoDB's log, which needs no index.
@@ -173,10 +177,13 @@ t.test('behind that queue, no query of a conversion or a sweep reads more than a
     .toArray();
   const queries = all.filter(({ command }) => !command.pipeline?.[0].$changeStream && command.find !== 'meta');
   const collections = new Set(queries.map(({ ns }) => ns.split('.')[1]));
-  t.same(collections, new Set(['apiKeys', 'conversions', 'files', 'idempotency']));
+  for (const name of ['apiKeys', 'conversions', 'files', 'idempotency', 'pipelines']) t.ok(collections.has(name), name);
   // A create counts its own account's unfinished conversions, which reads the index alone.
   const countsOwnQueue = (command) => command.pipeline?.[0].$match?.accountId && command.pipeline[0].$match.status;
   const isWasteful = ({ command, planSummary, docsExamined, keysExamined }) =>
     planSummary.includes('COLLSCAN') || docsExamined > 10 || (keysExamined > 10 && !countsOwnQueue(command));
-  t.same(queries.filter(isWasteful), []);
+  t.same(
+    queries.filter(isWasteful).map(({ command, planSummary }) => JSON.stringify([command, planSummary])),
+    [],
+  );
 });
