@@ -1,4 +1,5 @@
 import { newClient } from '../../support/client.ts';
+import { until } from '../../support/until.ts';
 import { ask, auditOf, cancel, pause, subscribe } from './calls.ts';
 
 const PAUSE = 'mutation { setClassPaused(name: "video", paused: true) { paused } }';
@@ -23,6 +24,8 @@ export async function outages(t, stack) {
       converterClasses.find(({ name }) => name === 'video'),
       { name: 'video', paused: false },
     );
+    // The driver bridges a short outage by itself, and then no change is missed.
+    await until(() => stack.log('api').includes('the change stream broke'));
     await stack.start('mongod');
     await watching.ended;
     t.has(
