@@ -23,3 +23,4 @@ export function survey(): Promise<Survey>;
 export function addStyle(css: string): void;
 /** Resolves once no element or text has changed for so long. It needs scripts to be on. */
 export function untilQuiet(milliseconds: number): Promise<void>;
+export function measureWidth(): number;

@@ -127,3 +127,7 @@ export function untilQuiet(milliseconds) {
     }).observe(document, { subtree: true, childList: true, characterData: true });
   });
 }
+
+export function measureWidth() {
+  return (document.scrollingElement ?? document.documentElement).scrollWidth;
+}

@@ -123,6 +123,9 @@ t.test('a table that is wider than the paper keeps its last column', async (t) =
   const cells = Array.from({ length: 40 }, (_, index) => `<td>column${index}`).join('');
   const { path } = await print(`<div style="overflow-x: auto"><table><tr>${cells}</table></div>`);
   t.match(textOf(path), /column0.*column39/);
+  const letter = '<div style="width: 700px; display: flex; justify-content: space-between"><p>first<p>last</div>';
+  const narrow = await examine(Buffer.from(letter), 'html', 'pdf', { options: { paper: 'a5', margin: 25 } });
+  t.match(textOf(narrow.path), /first.*last/, 'so does a page that is too wide only for a narrow paper');
 });
 
 t.test('encodings, XHTML, symbol fonts and web archives read as they do elsewhere', async (t) => {

@@ -2,7 +2,7 @@
 import type { Page } from 'playwright-core';
 import { DEFAULT_MARGIN_MM, PAPERS } from '../../core/catalog/browser.ts';
 import { ConversionFailure, type Task } from '../engine.ts';
-import { addStyle, dropRelativeLinks, type Survey } from './in-page.js';
+import { addStyle, dropRelativeLinks, measureWidth, type Survey } from './in-page.js';
 
 const PIXELS_PER_MM = 96 / 25.4;
 const MM_PER_POINT = 25.4 / 72;
@@ -23,13 +23,18 @@ export async function print(tab: Page, task: Task, content: Survey): Promise<Buf
   const css = [await sizeRule(tab, task), marginRule(task)].join('');
   if (css) await tab.evaluate(addStyle, `@page { ${css} }`);
   const pdf = await toPdf(tab);
-  if (content.width <= PAPER_VIEWPORT.width) return pdf;
   // The page's own margins are not known, and are seldom wider than this.
   const [paperWidth] = sizeOf(pdf);
   const room = (paperWidth - 2 * Number(params.margin ?? paperWidth / 10)) * PIXELS_PER_MM * OWN_SHRINKING;
-  const scale = room / content.width;
+  const scale = room / (room < PAPER_VIEWPORT.width ? await widthWithin(tab, room) : content.width);
   if (scale < SMALLEST_SCALE) task.warn('content_omitted', 'The page is too wide for the paper, and is cut off.');
   return scale < 1 ? toPdf(tab, { scale: Math.max(scale, SMALLEST_SCALE) }) : pdf;
+}
+
+/** A page that fits the usual paper may still be too wide for a narrow one. */
+async function widthWithin(tab: Page, room: number): Promise<number> {
+  await tab.setViewportSize({ ...PAPER_VIEWPORT, width: Math.max(1, Math.floor(room)) });
+  return tab.evaluate(measureWidth);
 }
 
 /** Chromium would work until the attempt's deadline. An operator who allows more drawn pages allows as many here. */

@@ -34,7 +34,7 @@ export async function writeImage(task: Task, png: Buffer): Promise<void> {
   const image = sharp(png, { limitInputPixels: false });
   if (longest_side && !task.params.width) image.resize(Number(longest_side));
   if (task.target === 'jpg') image.jpeg({ quality, chromaSubsampling: quality > 90 ? '4:4:4' : '4:2:0' });
-  else if (task.target === 'webp') image.webp({ quality, lossless: lossless === true });
+  else if (task.target === 'webp') image.webp({ quality, lossless: lossless === true && !task.params.quality });
   else image.png();
   const { width, height } = await image.toFile(task.output);
   task.describeOutput({ width, height });

@@ -104,6 +104,16 @@ t.test('Markdown has the heading and the paragraph of a crooked scan that lies o
   t.same([readFileSync(path, 'utf8'), codes], [`# The harbour\n\n${WORDS}\n`, []]);
 });
 
+t.test('Markdown says that it lacks a picture which was not read, on a page full of text', async (t) => {
+  const drawing = `BT /F 12 Tf 16 TL 20 700 Td ${'(The same line of typed words, again and again) Tj T* '.repeat(11)}ET`;
+  const { codes } = await read(
+    await scannedPdf(await jpegOf(scanOf()), { drawing, page: '/MediaBox [0 0 600 800]' }),
+    'pdf',
+    'md',
+  );
+  t.ok(codes.includes('content_omitted'), codes.join());
+});
+
 t.test('every image format is a source', async (t) => {
   const png = await scanOf(['Harbour office'])
     .extract({ left: 100, top: 50, width: 400, height: 250 })

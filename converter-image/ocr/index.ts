@@ -29,7 +29,8 @@ async function recognise(task: Task, source: string, { font }: Tesseract): Promi
   refuseTooManyPages(task, pdf);
   describePages(task, pdf.pageCount);
   task.progress(0);
-  const path = await withTextLayer(task, pdf.path, await readScans(task, pdf), font);
+  const readings = await readScans(task, pdf);
+  const path = await withTextLayer(task, pdf.path, readings, font);
   // Beside the reading, which has reported its progress, the writing takes no time.
-  await writePages({ ...task, progress() {} }, { ...pdf, path });
+  await writePages({ ...task, progress() {} }, { ...pdf, path, recognised: readings.map(({ page }) => page) });
 }

@@ -10,8 +10,8 @@ export async function writeMarkdown(task: Task, pdf: Pdf): Promise<void> {
   const { body, drawnPages } = await findStructure(task, pdf);
   await writeFile(task.output, toMarkdown(body.filter((block) => block.kind !== 'figure')));
   const pictured = new Set([...body.flatMap((block) => (block.kind === 'figure' ? block.page : [])), ...drawnPages]);
-  // The pictures of a scan are what was read.
-  if (pictured.size === 0 || task.params.ocr) return;
+  for (const page of pdf.recognised ?? []) pictured.delete(page);
+  if (pictured.size === 0) return;
   const pages = listed([...pictured].sort((a, b) => a - b));
   task.warn('content_omitted', `The pictures and drawings on page ${pages} are left out.`);
 }

@@ -17,6 +17,8 @@ export interface Pdf {
   pages: number[];
   /** LibreOffice wrote it as PDF/A, so it need not be drawn again. A file's own claim counts for nothing. */
   printedAsPdfa?: boolean;
+  /** The pages whose pictures OCR has read. */
+  recognised?: number[];
 }
 
 export type WholePdf = Omit<Pdf, 'pages'>;

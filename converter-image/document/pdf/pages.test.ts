@@ -182,3 +182,12 @@ t.test('prose is read apart from a listing beside it, and stays beside the terms
   );
   t.equal(inReadingOrder(glossary), glossary);
 });
+
+t.test('a PDF whose signature a conversion breaks is warned of', async (t) => {
+  const field =
+    '<< /Subtype /Widget /FT /Sig /T (mark) /Rect [0 0 0 0] /V << /ByteRange [0 1 2 3] /Contents <00> >> >>';
+  const signed = build([lines(50, 700, 'Agreed')], { page: '/Annots [3 0 R]', extra: [field] });
+  for (const options of [{}, { footer: 'Copy' }]) {
+    t.match((await examine(signed, 'pdf', 'pdf', { options })).warnings, [{ message: /signature/ }]);
+  }
+});

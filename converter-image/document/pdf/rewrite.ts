@@ -6,6 +6,7 @@ import { spansOf } from '../../../core/catalog/page-range.ts';
 import type { Task } from '../../engine.ts';
 import { Editor } from '../../pdf/editor.ts';
 import { finishingOf, type QpdfJob } from '../../qpdf.ts';
+import { findObjects } from './objects.ts';
 import { type Pdf, refuseTooManyPages } from './open.ts';
 import { qpdf } from './qpdf.ts';
 
@@ -15,9 +16,17 @@ export function needsRewrite({ params }: Task): boolean {
 
 export async function rewritePdf(task: Task, pdf: Pdf): Promise<void> {
   const { params } = task;
+  // A merge and PDF/A say so themselves.
+  if (task.source === 'pdf' && !task.inputs && !params.pdfa) await warnOfSignatures(task, pdf);
   const needsEditing = isStamped(params) || params.pdfa || params.compress;
   await (needsEditing ? edit(task, pdf) : copyPages(task, pdf, { outputFile: task.output, ...finishingOf(params) }));
   task.describeOutput({ pages: pdf.pages.length });
+}
+
+/** A signature holds for the bytes of its own file, and qpdf writes every file anew. */
+async function warnOfSignatures(task: Task, { path }: Pdf): Promise<void> {
+  if ((await findObjects(task, path, ['/ByteRange'])).size === 0) return;
+  task.warn('content_omitted', 'A digital signature does not outlast a conversion, so it no longer verifies.');
 }
 
 /** The editing steps load sharp, which a plain rewrite has no need of. */

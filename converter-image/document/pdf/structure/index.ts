@@ -2,7 +2,7 @@
  * Finds the headings, paragraphs, lists and tables of a PDF. Poppler gives the words and their lines, and LiteParse
  * the tables, pictures, links and fonts. LiteParse's own prose mixes columns, and takes many a line for a heading.
  */
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Task } from '../../../engine.ts';
 import { listed } from '../../../findings.ts';
@@ -86,7 +86,8 @@ async function readLayouts(task: Task, path: string, pages: number[]): Promise<M
     const layout = JSON.parse(line) as Layout;
     layouts.set(layout.page, layout);
   };
-  const args = [join(import.meta.dirname, 'layout.ts'), path, pages.join()];
+  // The installed package has it as JavaScript.
+  const args = [join(import.meta.dirname, `layout${extname(import.meta.filename)}`), path, pages.join()];
   if ((await run(task, process.execPath, args, { onLine })).exitCode !== 0) {
     task.warn('content_omitted', 'The layout could not be read: tables are plain lines, and pictures are left out.');
   }
