@@ -7,6 +7,7 @@ import { plusSeconds } from '../../core/time.ts';
 import { Unavailable } from '../../core/unavailable.ts';
 import type { World } from '../world.ts';
 import type { LaneWork } from './lanes.ts';
+import { startNextSteps } from './next-steps.ts';
 import { nextTry } from './retries.ts';
 
 /** A claim is renewed while its transfer runs, so that the next leader takes over soon after this one dies. */
@@ -37,6 +38,8 @@ export function exportWork(world: World): LaneWork<ConversionRecord> {
         { sort: { 'followUp.dueAt': 1 }, hint: FOLLOW_UP_INDEX, returnDocument: 'after' },
       ),
     async handle(record) {
+      // The next steps read the output from the store, and need not wait for a server that is away.
+      if (record.export?.tries === 1) await startNextSteps(world, [record]);
       const renew = (): void => void conversions.updateOne(thisTry(record), { $set: claim() }).catch(() => {});
       const renewal = setInterval(renew, RENEW_MS);
       const failure = await tryExport(world, record).finally(() => clearInterval(renewal));

@@ -1,12 +1,12 @@
 /** What follows a conversion once no export holds it up. Each step can be repeated, and the last ends the follow-up. */
 import { FOLLOW_UP_INDEX } from '../../core/records/database.ts';
 import { accountsWith } from '../../core/records/follow-ups.ts';
-import { advancePipeline } from '../../core/records/pipelines.ts';
 import type { ConversionRecord } from '../../core/records/types.ts';
 import { newDelivery } from '../../core/records/webhooks.ts';
 import type { World } from '../world.ts';
 import { eventsOf } from './events.ts';
 import type { LaneWork } from './lanes.ts';
+import { startNextSteps } from './next-steps.ts';
 
 const BATCH = 100;
 
@@ -30,7 +30,7 @@ export function finishWork(world: World, wakeWebhook: (id: string) => void): Lan
       return records.length > 0 ? { accountId, records } : null;
     },
     async handle(batch) {
-      await startNextSteps(world, batch);
+      await startNextSteps(world, batch.records);
       for (const webhookId of await announce(world, batch)) wakeWebhook(webhookId);
       await conversions.updateMany(
         { _id: { $in: batch.records.map(({ _id }) => _id) } },
@@ -38,15 +38,6 @@ export function finishWork(world: World, wakeWebhook: (id: string) => void): Lan
       );
     },
   };
-}
-
-async function startNextSteps({ database, feed, log }: World, { records }: Batch): Promise<void> {
-  for (const pipelineId of new Set(records.flatMap(({ step }) => step?.pipelineId ?? []))) {
-    for (const record of await advancePipeline(database, pipelineId)) {
-      log.info({ conversionId: record._id, requestId: record.requestId, pipelineId }, 'step started');
-      feed.emit('record', record);
-    }
-  }
 }
 
 /** Stores a delivery for each event and each webhook that wants it, and gives the ids of those webhooks. */

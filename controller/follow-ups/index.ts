@@ -1,5 +1,5 @@
 /**
- * What follows a terminal status: the export, a pipeline's next steps, and the events for webhooks, in that order. It is
+ * What follows a terminal status: a pipeline's next steps, the export, and the events for webhooks, in that order. It is
  * written into a record when that is made, so whoever ends the conversion makes it due, and MongoDB alone says what is
  * left to do.
  */

@@ -1,6 +1,6 @@
 import sharp from 'sharp';
 import { aRecord } from '../../support/builders.ts';
-import { changeClass, whilePaused } from '../../support/classes.ts';
+import { changeClass, getJson, whilePaused } from '../../support/classes.ts';
 import { graphql, newV2Client, png } from '../../support/client.ts';
 import { settledPipeline, startPipeline, statusesOf, step } from '../../support/pipelines.ts';
 import { addWebhook, startReceiver, verified } from '../../support/receiver.ts';
@@ -122,19 +122,44 @@ export async function pipelines(t, stack) {
     });
   });
 
-  await t.test('the next step follows the export, and a cancel between two steps ends a long poll', async (t) => {
+  await t.test('the next step does not wait for an export, and a cancel ends a long poll', async (t) => {
     const release = Promise.withResolvers();
     const bucket = await startReceiver(t, () => release.promise);
-    const id = await startPipeline(client, [{ ...chain[0], export: { url: bucket.url } }, chain[1]]);
-    await bucket.received(1);
-    const polling = client.expect(200, 'GET', `/pipelines/${id}?wait=60`);
-    t.equal(statusesOf(await read(id)), 'processing: completed waiting');
-    await client.send('POST', `/pipelines/${id}/cancel`);
-    const { conversion } = (await polling).steps[0];
-    t.equal(conversion.export.status, 'pending');
-    release.resolve(200);
-    await until(async () => !(await stored.record(conversion.id)).followUp);
-    t.equal(statusesOf(await read(id)), 'cancelled: completed skipped');
+    await whilePaused(stack, 'archive', async () => {
+      const id = await startPipeline(client, [
+        { ...chain[0], export: { url: bucket.url } },
+        step('b', ['a', file], 'zip'),
+      ]);
+      await bucket.received(1);
+      const polling = client.expect(200, 'GET', `/pipelines/${id}?wait=60`);
+      t.equal(statusesOf(await read(id)), 'processing: completed queued');
+      await client.send('POST', `/pipelines/${id}/cancel`);
+      const { conversion } = (await polling).steps[0];
+      t.equal(conversion.export.status, 'pending');
+      release.resolve(200);
+      await until(async () => !(await stored.record(conversion.id)).followUp);
+      t.equal(statusesOf(await read(id)), 'cancelled: completed cancelled');
+    });
+  });
+
+  await t.test("a wide pipeline of one account does not hold up another's", async (t) => {
+    const other = await newV2Client(stack);
+    const own = await other.upload();
+    const { maxConcurrent } = (await getJson(stack, 'converterclass', 'image')).spec;
+    await changeClass(stack, 'image', { paused: true, maxConcurrent: 1 });
+    const wide = await startPipeline(
+      client,
+      Array.from({ length: 30 }, (_, index) => step(`s${index}`, [file], 'jpg')),
+    );
+    const short = await startPipeline(other, [step('a', [own], 'jpg'), chain[1]]);
+    await changeClass(stack, 'image', { paused: false });
+    const done = await settledPipeline(other, short);
+    t.equal(statusesOf(done), 'completed: completed completed');
+    const end = (await stored.record(done.steps[1].conversion.id)).finishedAt;
+    const before = await stored.records.countDocuments({ 'step.pipelineId': wide, finishedAt: { $lt: end } });
+    t.ok(before < 10, `${before} steps of the wide one ended first`);
+    await client.send('POST', `/pipelines/${wide}/cancel`);
+    await changeClass(stack, 'image', { maxConcurrent });
   });
 
   await t.test('expiry spares what a later step needs, and a deletion fails that step', async (t) => {
