@@ -1,5 +1,5 @@
 import { render, type VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { session } from './client.tsx';
 import { Account } from './pages/account.tsx';
 import { Accounts } from './pages/accounts.tsx';
@@ -55,8 +55,9 @@ function Console(): VNode {
   const route = useRoute();
   const canMutate = useQuery('Access', {}, 30).data?.canMutate;
   const main = useRef<HTMLElement>(null);
-  // As after a page load, the keyboard goes on from the top of the new content.
-  useEffect(() => {
+  // As after a page load, the keyboard goes on from the top of the new content. A later effect would take
+  // the focus from a field that someone has begun to type in.
+  useLayoutEffect(() => {
     main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }, [route.path, route.params.after]);
