@@ -18,6 +18,8 @@ RUN install-packages tini && install -d -o 1000 -g 1000 /var/cache/remold
 ENV NODE_ENV=production NODE_COMPILE_CACHE=/var/cache/remold
 # Left alone, V8's young generation grows to 128 MB, and malloc keeps an arena for every thread, and freed buffers.
 ENV NODE_OPTIONS=--max-semi-space-size=4 MALLOC_ARENA_MAX=2 MALLOC_MMAP_THRESHOLD_=131072
+# A lookup of a host's name holds a thread until it ends, and a webhook's name server may be slow.
+ENV UV_THREADPOOL_SIZE=64
 WORKDIR /app
 ENTRYPOINT ["tini", "--"]
 CMD ["node", "api/main.ts"]

@@ -31,7 +31,9 @@ export function mergeSteps(wanted: Omit<StepRequest, 'inputs'>, parts: Part[], f
     // What the merge can do, such as a footer or a password, is done once, to the whole.
     const own = pick(options, (key) => takes(pair, key) && (key === 'input_password' || !takes(merging, key)));
     const name = partName(wanted.name, index);
-    steps.push({ name, inputs: [input], assets, target_format: 'pdf', preserve_metadata, options: own });
+    // As among images alone, a JPEG is not encoded again.
+    const preset = mime === 'image/jpeg' ? { id: 'lossless' } : undefined;
+    steps.push({ name, inputs: [input], assets, target_format: 'pdf', preset, preserve_metadata, options: own });
     return { step: name };
   });
   // What no step has a use for goes to the merge, which refuses it.

@@ -1,5 +1,6 @@
 /** Files whose bytes pass through the API: the parts of a form, and imports. */
 import { newId } from '../../core/ids.ts';
+import { Busy } from '../../core/fair-queue.ts';
 import { STORE } from '../../core/object-store.ts';
 import { removeFile, reservation, uploadKey } from '../../core/records/files.ts';
 import type { FileRecord, ReadyFile } from '../../core/records/types.ts';
@@ -59,7 +60,7 @@ export class Inputs {
    * it, and a create that was not confirmed may exist all the same.
    */
   async discard(cause?: unknown): Promise<void> {
-    if ([STORE, DATABASE].includes(absentServer(cause) ?? '')) return;
+    if (!(cause instanceof Busy) && [STORE, DATABASE].includes(absentServer(cause) ?? '')) return;
     const { database, store } = this.#services;
     await Promise.allSettled(this.#files.values().map((file) => removeFile(database, store, file)));
   }

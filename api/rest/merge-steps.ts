@@ -34,6 +34,8 @@ export function mergeSteps(
       inputs: [{ file: file._id }],
       assets: pair.source === 'html' || pair.source === 'md' ? assets : undefined,
       target_format: 'pdf',
+      // As among images alone, a JPEG is not encoded again.
+      preset: pair.source === 'jpg' ? { id: 'lossless' } : undefined,
       preserve_metadata,
       options: pick(ofParts, (key) => takes(pair, key)),
     });

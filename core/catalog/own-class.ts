@@ -15,8 +15,15 @@ const Name = z
   .string()
   .regex(/^[a-z][a-z0-9_]{0,31}$/, 'must be 1 to 32 lower-case letters, digits or underscores, with a letter first');
 
+/** `POST /v2/convert` takes options as fields beside these. */
+const FORM_FIELD =
+  /^(file|asset|url|url_headers|to|preset|preserve_metadata|reference|export_url|export_headers|keep)$/;
+
 const described = {
-  key: Name.refine((key) => !SECRET_KEYS.has(key), 'is kept for passwords'),
+  key: Name.refine((key) => !SECRET_KEYS.has(key), 'is kept for passwords').refine(
+    (key) => !FORM_FIELD.test(key),
+    'is a field of POST /v2/convert',
+  ),
   label: z.string().min(1),
   group: z.string().default('Options'),
   help: z.string().default(''),

@@ -13,16 +13,16 @@ const FOLDERS = ['api', 'charts', 'cli', 'controller', 'converter-image', 'core'
 const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 
 const node20 = join((await execa(join(ROOT, 'cli/toolchain.sh'), ['node20'])).stdout, 'bin/node');
-// tap adds its loader to every child, and tsc does not start under it.
-const under = (node, cwd, env) =>
-  execa({ cwd, env: { NODE_OPTIONS: undefined, PATH: `${dirname(node)}:${process.env.PATH}`, ...env } });
+// tap adds its loader to every child that Node starts, and tsc does not start under it.
+const PLAIN = ['env', '-u', 'NODE_OPTIONS'];
+const under = (node, cwd, env) => execa({ cwd, env: { PATH: `${dirname(node)}:${process.env.PATH}`, ...env } });
 const megabytesIn = async (folder) => Number.parseInt((await execa('du', ['-sk', folder])).stdout) / 1000;
 
 /** Packs what `source` names, and installs it in a new project. */
 async function install(app, cwd, source) {
   writeFiles(app, { 'package.json': '{}', 'a.png': await png(40, 20) });
-  const { stdout: tarball } = await under(node20, cwd)`npm pack --silent --pack-destination ${app} ${source}`;
-  await under(node20, app)`npm install --prefer-offline --no-audit --no-fund ./${tarball}`;
+  const { stdout: tarball } = await under(node20, cwd)`${PLAIN} npm pack --silent --pack-destination ${app} ${source}`;
+  await under(node20, app)`${PLAIN} npm install --prefer-offline --no-audit --no-fund ./${tarball}`;
   const { packages } = JSON.parse(readFileSync(join(app, 'package-lock.json'), 'utf8'));
   return Object.entries(packages).filter(([path]) => path !== '');
 }
@@ -38,13 +38,13 @@ async function checkTypes(app, name) {
   const tsc = join(ROOT, 'node_modules/typescript-native/bin/tsc');
   const types = ['--types', 'node', '--typeRoots', join(ROOT, 'node_modules/@types'), '--skipLibCheck'];
   const run = under(process.execPath, app)({ reject: false });
-  return (await run`node ${tsc} --noEmit --strict --module nodenext ${types} use.mts`).stdout;
+  return (await run`${PLAIN} node ${tsc} --noEmit --strict --module nodenext ${types} use.mts`).stdout;
 }
 
 async function convertWith(app, name, env) {
   const program = `import { Remold } from '${name}';
     await new Remold().convert('a.png', { to: 'jpg', output: 'a.jpg' });`;
-  await under(node20, app, env)`node --input-type=module --eval ${program}`;
+  await under(node20, app, env)`${PLAIN} node --input-type=module --eval ${program}`;
   return identify(join(app, 'a.jpg'), '%m %wx%h')[0];
 }
 
@@ -67,7 +67,7 @@ export async function packages(t, stack) {
   // The build goes to a folder of its own, as `prepare` would write into the checkout.
   const source = writeFiles(join(folder, 'source'), { 'package.json': JSON.stringify({ ...manifest, scripts: {} }) });
   cpSync(join(ROOT, '.gitignore'), join(source, '.gitignore'));
-  await under(node20, ROOT)`node scripts/build.js ${source}`;
+  await under(node20, ROOT)`${PLAIN} node scripts/build.js ${source}`;
   const app = join(folder, 'command');
   const installed = await install(app, source, '.');
   const dist = join(app, 'node_modules/remold/dist');

@@ -72,13 +72,16 @@ export async function standbys(t, stack) {
       process.env.KUBECONFIG = stack.kubeconfig;
       const kube = new Kube();
       const { name } = await nextStandby();
-      const converterClass = { ...(await kube.classes.get('image')) };
-      converterClass.spec.maxConversionsPerJob = 2;
+      const converterClass = await kube.classes.get('image');
       const claim = (id, { resourceVersion }) =>
         kube.jobs
           .patch(
             name,
-            buildClaimPatch(converterClass, { resource: aResource(), id, accountId: id, attempt: 1 }, resourceVersion),
+            buildClaimPatch(
+              converterClass,
+              { resource: aResource(), id, accountId: id, attempt: 1, sharing: { most: 2 } },
+              resourceVersion,
+            ),
           )
           .catch(tolerate(409));
       // A write of the Job's status refuses both.
