@@ -105,9 +105,9 @@ t.test('Markdown has the heading and the paragraph of a crooked scan that lies o
 });
 
 t.test('Markdown says that it lacks a picture which was not read, on a page full of text', async (t) => {
-  const drawing = `BT /F 12 Tf 16 TL 20 700 Td ${'(The same line of typed words, again and again) Tj T* '.repeat(11)}ET`;
+  const drawing = `BT /F 12 Tf 16 TL 20 600 Td ${'(The same line of typed words, again and again) Tj T* '.repeat(11)}ET`;
   const { codes } = await read(
-    await scannedPdf(await jpegOf(scanOf()), { drawing, page: '/MediaBox [0 0 600 800]' }),
+    await scannedPdf(await jpegOf(scanOf()), { drawing, page: '/CropBox [0 0 700 700]' }),
     'pdf',
     'md',
   );
