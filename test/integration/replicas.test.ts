@@ -67,16 +67,19 @@ t.test('a create that reaches both APIs at once makes one set of records', async
 
 t.test('on SIGTERM an API ends its long polls, finishes its calls and exits', async (t) => {
   const { id } = await heldConversion();
-  // The interim answer shows that a call has arrived.
-  const begin = async (method, path) => {
-    const headers = { authorization: `Bearer ${client.secret}`, expect: '100-continue' };
-    const call = open(secondApi.url + path, { method, headers });
+  const begin = (method, path, headers) => {
+    const call = open(secondApi.url + path, {
+      method,
+      headers: { authorization: `Bearer ${client.secret}`, ...headers },
+    });
     const answer = once(call, 'response').then(async ([response]) => [response.statusCode, await json(response)]);
-    await once(call, 'continue');
     return { call, answer };
   };
-  const [poll, create] = [await begin('GET', `/conversions/${id}?wait=30`), await begin('POST', '/conversions')];
-  poll.call.end();
+  const poll = begin('GET', `/conversions/${id}?wait=30`);
+  await once(poll.call.end(), 'finish');
+  // The interim answer shows that this call has arrived, and so has the poll that was sent before it.
+  const create = begin('POST', '/conversions', { expect: '100-continue' });
+  await once(create.call, 'continue');
   secondApi.signal('SIGTERM');
   t.match(await poll.answer, [200, { id, completed_at: null }]);
   await t.rejects(fetch(`${secondApi.origin}/readyz`), 'it takes no new connection');
