@@ -12,17 +12,19 @@ import { prime } from './prime.ts';
 /** The targets that are made of a document's printed pages. */
 const PRINTED: FormatName[] = ['pdf', 'zip', ...PICTURES];
 
-export const startEngine: StartEngine = async ({ home, warm }) => {
-  const office = new Office(home);
-  if (warm) await Promise.all([prime(office, home), import('./routes/index.ts'), import('./pdf/page-images.ts')]);
-  return {
+export const startEngine: StartEngine = async (setup) => {
+  const office = new Office(setup.home);
+  const engine = {
     async convert(task: Task): Promise<void> {
       if (task.inputs) await (await import('./pdf/merge/index.ts')).mergePdfs(task);
       await (task.source === 'pdf' ? convertPdf(task, task.input) : fromDocument(office, task));
       confirmOutput(task);
     },
-    close: () => office.stop(),
+    close: (): Promise<void> => office.stop(),
   };
+  if (setup.warm)
+    await Promise.all([prime(setup, office, engine), import('./routes/index.ts'), import('./pdf/page-images.ts')]);
+  return engine;
 };
 
 async function fromDocument(office: Office, task: Task): Promise<void> {

@@ -11,13 +11,13 @@ const LOADERS = [
   'SvgBuffer',
 ].map((loader) => `VipsForeignLoad${loader}`);
 
-export const startEngine: StartEngine = async ({ home, threads, warm }) => {
+export const startEngine: StartEngine = async (setup) => {
   // The cache would keep one conversion's pixels and open files for the next.
   sharp.cache(false);
-  sharp.concurrency(threads);
+  sharp.concurrency(setup.threads);
   sharp.block({ operation: ['VipsForeignLoad'] });
   sharp.unblock({ operation: LOADERS });
-  if (warm) await Promise.all([loadEverything(), prime(home, threads)]);
+  if (setup.warm) await Promise.all([loadEverything(), prime(setup)]);
   return { convert: convertUntilAborted };
 };
 
