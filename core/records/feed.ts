@@ -8,6 +8,8 @@ import type { ConversionRecord } from './types.ts';
 const AWAIT_MS = 2000;
 /** Longer than a hiccup of the stream. */
 const OUT_OF_TOUCH_MS = 10_000;
+/** Every conversion has one such write. It leaves `rev` as it is, so no listener would act on it. */
+const WITHOUT_ENDS_OF_FOLLOW_UPS = { $match: { 'updateDescription.removedFields': { $ne: 'followUp' } } };
 
 interface FeedEvents {
   /** A record was written. The same or an older state may come again: compare `rev`. */
@@ -55,7 +57,7 @@ export class ConversionFeed extends EventEmitter<FeedEvents> {
   async #stream(database: Database, signal: AbortSignal): Promise<void> {
     // A majority read gives a time that later majority reads include, so nothing falls between them and the stream.
     const { operationTime } = await database.db.command({ find: 'meta', limit: 1, readConcern: { level: 'majority' } });
-    const stream = database.conversions.watch([], {
+    const stream = database.conversions.watch([WITHOUT_ENDS_OF_FOLLOW_UPS], {
       startAtOperationTime: operationTime as Timestamp,
       fullDocument: 'updateLookup',
       maxAwaitTimeMS: AWAIT_MS,
