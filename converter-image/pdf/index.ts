@@ -13,5 +13,7 @@ export async function finishPdf(task: Task, editor: Editor, job: QpdfJob = {}): 
   await (params.pdfa ? markAsPdfa(editor) : withdrawClaim(task, editor));
   // Transparency came with version 1.4, and PDF/A-2 knows none after 1.7.
   const form = params.pdfa ? { forceVersion: '1.7', newlineBeforeEndstream: '' } : { minVersion: '1.4' };
-  await editor.save(task.output, { ...form, ...finishingOf(params), ...job });
+  // qpdf 12.2 marks an empty content stream as compressed, and Poppler then draws nothing after it, such as a stamp.
+  const contents = isStamped(params) && { coalesceContents: '' };
+  await editor.save(task.output, { ...form, ...contents, ...finishingOf(params), ...job });
 }
