@@ -32,7 +32,9 @@ fill_node() {
   ln -s /opt/tools/lib/node_modules/npm/bin/npm-cli.js "$root/usr/local/bin/npm"
   # npm must trust whatever this machine trusts.
   install -D -m 644 /etc/ssl/certs/ca-certificates.crt "$root/opt/tools/ca.crt"
-  # The toolchain's OpenSSL would look for its configuration in the home of whoever installed it.
+  # The toolchain's OpenSSL would look for its configuration in the home of whoever installed it. Node starts
+  # if the file is not there, but not if it may not look. An engine's programs get no variable that says otherwise.
+  chmod o+x "$root/root"
   buildah config --env OPENSSL_CONF=/dev/null --env NODE_EXTRA_CA_CERTS=/opt/tools/ca.crt \
     --env PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin "$container"
   inside useradd --uid 1000 node
